@@ -1,0 +1,47 @@
+"""`noken add`: a text becomes an artwork."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+import tomlkit
+
+from generator import terminal
+from generator.errors import NokenError
+from generator.files import write_atomically
+from generator.kinds import KINDS
+from generator.source.fields import read_text
+from generator.source.site import RESERVED_EXHIBITS, load_site, title_from
+
+
+def add(file: Path, source: Path, name: str | None, **choices: str | None) -> None:
+    load_site(source, KINDS)
+    if not file.is_file():
+        raise NokenError("there is no such file.", "Give the path of a text file.", file)
+    text = read_text(file).content
+    stem = unicodedata.normalize("NFC", name or file.stem)
+    name = name or "-".join(re.findall(r"[^\s!-/:-@\[-`{-~]+", stem)).lower() or "text"
+    taken = {path.stem.casefold() for path in source.glob("exhibits/*")} | RESERVED_EXHIBITS
+    if name.casefold() in taken or re.search(r"^\.|[/\\]", name):
+        raise NokenError(f"the name `{name}` is taken or is not a file's.", "Give another --name.")
+
+    created = [source / "exhibits" / f"{name}.md"]
+    copy = source / "texts" / f"{name}.txt"
+    if file.resolve().is_relative_to(source.resolve()):
+        copy = source / file.resolve().relative_to(source.resolve())
+    elif not copy.exists():
+        created.append(copy)
+    elif read_text(copy).content != text:
+        raise NokenError("holds another text.", "Give another --name.", copy)
+    settings = {"kind": "artwork", "title": title_from(stem), "text": copy.relative_to(source).as_posix()}
+    settings |= {key: value for key, value in choices.items() if value}
+    contents = [f"+++\n{tomlkit.dumps(settings)}+++\n", f"{text}\n"]
+    try:
+        for path, content in reversed(list(zip(created, contents, strict=False))):
+            write_atomically(path, content.encode())
+        load_site(source, KINDS)
+    except (NokenError, OSError):
+        for path in created:
+            path.unlink(missing_ok=True)
+        raise
+    terminal.say(f"Added {created[0]}. Run `noken` to draw it.")

@@ -1,0 +1,1 @@
+"""Cells, palettes, styles, charts, trees and print files. The only importer of svgwrite."""

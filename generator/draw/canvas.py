@@ -1,0 +1,125 @@
+"""SVG marks, and the picture that holds them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import numpy as np
+import svgwrite
+
+from generator import display
+from generator.draw.cells import Cells
+from generator.draw.colour import to_hex
+from generator.draw.palettes import Palette
+from generator.space.table import Array
+
+MAT = 44  # the border around the cells on screen, in SVG units
+SERIF = "Newsreader, Georgia, 'DejaVu Serif', 'Liberation Serif', serif"
+MONO = "'IBM Plex Mono', Menlo, Consolas, 'DejaVu Sans Mono', 'Liberation Mono', monospace"
+
+
+def numbers(points: Array) -> str:
+    if not np.isfinite(points).all():  # svgwrite would write "nan"
+        raise ArithmeticError("a picture has a coordinate that is not a number")
+    return " ".join([f"{value:g}" for value in points.round(2).ravel().tolist()])
+
+
+def outline(points: Array) -> str:
+    return f"M{numbers(points)}Z"
+
+
+def rounded(points: Array, reach: float) -> str:
+    """A polygon whose corners become curves that begin up to `reach` along each side."""
+    ahead = np.concatenate([points[1:], points[:1]])
+    sides = ahead - points
+    part = np.minimum(0.5, reach / np.maximum(np.hypot(*sides.T), 1e-9))[:, None] * sides
+    leave = points + part
+    turns = np.hstack([ahead - part, ahead, np.concatenate([leave[1:], leave[:1]])]).round(2)
+    pattern = "L{:g} {:g}Q{:g} {:g} {:g} {:g}"
+    return f"M{numbers(leave[0])}{''.join(pattern.format(*turn) for turn in turns.tolist())}Z"
+
+
+class Canvas:
+    def __init__(self) -> None:
+        # The validator would reject ARIA attributes, and triple the time.
+        self.svg = svgwrite.Drawing(debug=False)
+        self.root = self.layer = self.svg.g()
+
+    def begin(self, **attributes: Any) -> None:
+        """Start a group. The marks that follow inherit its attributes."""
+        self.layer = self.root.add(self.svg.g(**attributes))
+
+    def path(self, data: str, **attributes: Any) -> None:
+        self.layer.add(self.svg.path(data, **attributes))
+
+    def disc(self, centre: Array, radius: float, **attributes: Any) -> None:
+        self.layer.add(self.svg.circle(numbers(centre).split(), f"{radius:.2f}", **attributes))
+
+    def text(self, words: str, x: float, y: float, **attributes: Any) -> None:
+        self.layer.add(self.svg.text(display.one_line(words), (f"{x:.1f}", f"{y:.1f}"), **attributes))
+
+    def glow(self, stops: Sequence[tuple[float, str, float]], **geometry: Any) -> str:
+        """A radial gradient of (offset, colour, opacity) stops, to use as a fill."""
+        gradient = self.svg.radialGradient(id=f"g{len(self.svg.defs.elements)}", **geometry)
+        for offset, colour, opacity in stops:
+            gradient.add_stop_color(offset, colour, None if opacity == 1 else opacity)
+        return f"url(#{self.svg.defs.add(gradient)['id']})"
+
+    def clip(self, size: Array) -> str:
+        """A `clip_path` that keeps marks within the picture."""
+        frame = self.svg.defs.add(self.svg.clipPath(id="frame"))
+        frame.add(self.svg.rect((0, 0), numbers(size).split()))
+        return "url(#frame)"
+
+    def document(
+        self,
+        view: Array,
+        ground: str | None,
+        title: str,
+        recipe: dict[str, Any] | None = None,
+        size: Sequence[str] | None = None,
+    ) -> str:
+        """A whole SVG file that shows the rectangle `view`: x, y, width and height."""
+        x, y, width, height = numbers(view).split()
+        svg = svgwrite.Drawing(size=size or (width, height), debug=False, role="img")
+        svg["viewBox"] = numbers(view)
+        svg.attribs.update({k: v for k, v in self.svg.attribs.items() if k.startswith("xmlns:")})
+        if recipe:
+            note = Element("recipe", xmlns="urn:noken")
+            note.text = json.dumps(recipe, allow_nan=False)
+            svg.set_metadata(note)
+        svg.set_desc(title=display.one_line(title))
+        svg.defs.elements += self.svg.defs.elements
+        if ground:  # overhanging, so that no rounding leaves an edge bare
+            beyond = numbers(view + np.array([-2, -2, 4, 4])).split()
+            svg.add(svg.rect(beyond[:2], beyond[2:], fill=ground))
+        svg.elements += self.root.elements  # plotter software looks for layers at the top
+        return str(svg.tostring())
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Coloured cells, and the canvas on which a style paints them."""
+
+    cells: Cells
+    axes: Array  # [cells, 3]
+    palette: Palette
+    canvas: Canvas
+
+    @cached_property
+    def lab(self) -> Array:
+        return self.palette.mix(self.axes)
+
+    @cached_property
+    def colours(self) -> list[str]:
+        return to_hex(self.lab)
+
+    @property
+    def view(self) -> Array:
+        return np.array([-MAT, -MAT, *(self.cells.size + 2 * MAT)])
+
+    def svg(self, title: str, recipe: dict[str, Any] | None = None) -> str:
+        return self.canvas.document(self.view, self.palette.ground, title, recipe)

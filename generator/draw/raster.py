@@ -1,0 +1,32 @@
+"""Bitmaps of SVG pictures."""
+
+import io
+
+import vl_convert
+from PIL import Image, ImageOps
+
+CARD = (1200, 630)  # what sites show of a shared link
+
+
+def png(svg: str, scale: float) -> bytes:
+    return bytes(vl_convert.svg_to_png(svg, scale=scale))
+
+
+def webp(picture: bytes, width: int, quality: int = 82) -> bytes:
+    image = _open(picture)
+    image.thumbnail((width, 2 * width), Image.Resampling.LANCZOS)
+    return encode(image, "WEBP", quality=quality, method=2)
+
+
+def card(picture: bytes, ground: str) -> bytes:
+    return encode(ImageOps.pad(_open(picture), CARD, color=ground), "JPEG", quality=84)
+
+
+def encode(image: Image.Image, kind: str, **options: object) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
+def _open(picture: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(picture)).convert("RGB")

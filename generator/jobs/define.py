@@ -1,0 +1,83 @@
+"""Definitions of the points of a cloud."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from generator.errors import NokenError
+from generator.jobs.base import Job
+from generator.space.clouds import Cloud
+from generator.space.definitions import Definition
+from generator.space.points import Point
+from generator.space.table import Array
+
+if TYPE_CHECKING:
+    from generator.model.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Prompted(Job):
+    """A job that puts a vector in a prompt and lets the model write on."""
+
+    prompt: str
+    length: int
+
+    def check(self, model: Model) -> None:
+        super().check(model)
+        needed = sum(map(len, model.vocabulary.frame(self.prompt))) + self.length
+        if needed > model.vocabulary.context:
+            raise NokenError(
+                f"prompt and length come to {needed} tokens; "
+                f"{self.model.name} reads {model.vocabulary.context}.",
+                "Shorten the prompt, or lower `length`.",
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Define(Prompted):
+    cloud: Cloud
+    samples: int = field(default=1, compare=False)
+
+    folder = "definitions"
+    unit = "definition"
+    block = 100
+    seconds = 0.001
+
+    @property
+    def count(self) -> int:
+        return self.samples
+
+    @property
+    def tokens(self) -> float:
+        return self.length + 1
+
+    @property
+    def points(self) -> Sequence[Point]:
+        return self.cloud.anchors
+
+    @property
+    def pool(self) -> Hashable:
+        return (self.prompt, self.length)
+
+    def answer_all(self, model: Model, asked: Sequence[tuple[Define, int]]) -> Iterator[Definition]:
+        space = model.space
+        distances: deque[float] = deque()
+
+        def vectors() -> Iterator[Array]:
+            for job, index in asked:
+                vector = job.cloud.sample(space, index)
+                offset = vector - job.cloud.origin.locate(space)
+                distances.append(round(float(np.linalg.norm(offset)) / space.radius, 5))
+                yield vector
+
+        for ids in model.define(self.prompt, self.length, vectors()):
+            text, widths = model.vocabulary.spell(ids)
+            yield Definition(text=text, token_ids=ids, widths=widths, distance=distances.popleft())
+
+    def agrees(self, stored: Any, fresh: Any) -> bool:
+        return bool(stored["token_ids"] == fresh["token_ids"])

@@ -1,0 +1,63 @@
+"""What `artwork` and `slice` share: a palette, and the files and viewer of a picture."""
+
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from generator.draw import raster
+from generator.draw.canvas import MAT, Picture
+from generator.draw.cells import corners
+from generator.draw.palettes import PALETTES, Palette
+from generator.errors import NokenError
+from generator.kinds.base import Kind
+from generator.site import formats
+from generator.site.sheet import Sheet
+from generator.source.settings import SiteSettings
+from generator.source.validation import suggest
+
+BITMAP_SIDE = 1500
+LIGHT_SVG = 450_000  # bytes; a heavier picture is shown as a bitmap until the reader zooms
+
+
+class Painted(Kind):
+    palette: str | None = None
+
+    @property
+    def usual_palette(self) -> str:
+        return "harbour"
+
+    def colours(self, site: SiteSettings) -> Palette:
+        name, known = self.palette or self.usual_palette, palettes(site)
+        if name not in known:
+            raise NokenError(f"palette: `{name}` is unknown.", suggest(name, known))
+        return known[name]
+
+    def recipe(self, title: str, site: SiteSettings, provenance: dict[str, Any]) -> dict[str, Any]:
+        """How to make the picture again. It holds none of the text."""
+        left_out = {"text", "model", "revision", "description", "order", "draft", "room", "alt"}
+        settings = {key: value for key, value in self if key not in left_out and value is not None}
+        colours = vars(self.colours(site))
+        return {"title": title, "settings": settings, "palette": colours, "provenance": provenance}
+
+    def hang(self, picture: Picture, sheet: Sheet, readouts: dict[str, Any], caption: str) -> Markup:
+        """Write art.svg, its bitmaps and the viewer's data. Returns the viewer."""
+        svg = picture.svg(sheet.title, self.recipe(sheet.title, sheet.site, sheet.provenance))
+        width, height = picture.view[2:]
+        bitmap = raster.png(svg, scale=BITMAP_SIDE / max(width, height))
+        sheet.file("art.svg", svg.encode(), "The picture")
+        sheet.file("art.webp", raster.webp(bitmap, BITMAP_SIDE))
+        sheet.preview(bitmap, picture.palette.ground)
+        sheet.out.picture = round(width), round(height)
+        sheet.out.alt = sheet.out.alt or caption
+        outlines = [
+            np.round((ring + MAT) * 10).astype(int).ravel().tolist()
+            for ring in corners(picture.cells.shapes)
+        ]
+        sheet.file("cells.js", formats.to_script("nokenCells", {"outlines": outlines} | readouts))
+        sheet.figure("art", sheet.part("still"), caption, [(sheet.link(), sheet.title)])
+        return sheet.part("viewer", vector=len(svg) < LIGHT_SVG, caption=caption)
+
+
+def palettes(site: SiteSettings) -> dict[str, Palette]:
+    return PALETTES | {name: Palette(**dict(own)) for name, own in site.palettes.items()}

@@ -1,0 +1,94 @@
+"""Finding models on the Hugging Face Hub, and downloading no more of them than is needed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+import huggingface_hub as hub
+from huggingface_hub import errors
+
+from generator.errors import NokenError
+from generator.model.identity import ModelId
+
+PATIENCE = 6  # seconds to wait for the Hub's first answer
+DESCRIPTION = ["*.json", "*.txt", "*.model", "*.tiktoken"]  # config and tokenizer; never code
+WEIGHTS = [["model*.safetensors"], ["pytorch_model*.bin"]]  # best first; one kind is enough
+
+
+@contextmanager
+def _reaching(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (errors.RepositoryNotFoundError, errors.RevisionNotFoundError, ValueError) as error:
+        raise NokenError(
+            f"model: `{name}` is neither a folder nor a model and revision that the Hub offers.",
+            "Check its spelling. For a private or gated model, run `hf auth login`.",
+        ) from error
+    except (httpx2.HTTPError, errors.OfflineModeIsEnabled, errors.EntryNotFoundError) as error:
+        raise NokenError(
+            f"model: `{name}` is not on this machine, and the Hub did not supply it.",
+            "Check the name and the connection, or set `model` to a folder that holds it.",
+        ) from error
+
+
+def resolve(name: str, revision: str | None) -> tuple[str, int | None]:
+    """The commit that a branch or tag points to now, and the number of parameters if known."""
+    try:
+        with _reaching(name):
+            info = hub.model_info(name, revision=revision, timeout=PATIENCE)
+    except NokenError as unreachable:
+        try:
+            return hub.resolve_revision(name, revision=revision, local_files_only=True).resolved, None
+        except (errors.RevisionResolutionError, ValueError):
+            raise unreachable from None
+    return str(info.sha), info.safetensors.total if info.safetensors else None
+
+
+def fetch_description(model: ModelId) -> Path:
+    """A folder with the model's config and tokenizer."""
+    return _fetch(model, [DESCRIPTION])
+
+
+def fetch_weights(model: ModelId) -> Path:
+    """The same folder, with the weights."""
+    return _fetch(model, WEIGHTS)
+
+
+def _fetch(model: ModelId, choices: list[list[str]]) -> Path:
+    if model.folder:
+        if not (model.folder / "config.json").is_file():
+            raise NokenError(
+                f"model: {model.folder} holds no config.json.",
+                "Name a folder that `save_pretrained` wrote, with the tokenizer in it too.",
+            )
+        return model.folder
+    for patterns in choices:
+        try:
+            folder = _snapshot(model, patterns, offline=True)
+        except errors.LocalEntryNotFoundError:
+            continue
+        if any(folder.glob(patterns[0])):
+            return folder
+    with _reaching(model.name):
+        # Downloads retry for minutes, so first ask something that fails at once.
+        hub.model_info(model.name, revision=model.revision, timeout=PATIENCE)
+        for patterns in choices:
+            folder = _snapshot(model, patterns, offline=False)
+            if any(folder.glob(patterns[0])):
+                return folder
+    raise NokenError(
+        f"model: `{model.name}` has no PyTorch checkpoint.",
+        "Choose a causal language model that transformers loads.",
+    )
+
+
+def _snapshot(model: ModelId, patterns: list[str], offline: bool) -> Path:
+    folder = hub.snapshot_download(
+        model.name,
+        revision=model.revision,
+        allow_patterns=patterns,
+        ignore_patterns=["*/*"],
+        local_files_only=offline,
+    )
+    return Path(folder)

@@ -1,0 +1,17 @@
+"""What makes two models the same model, as far as results go."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+Dtype = Literal["float32", "float16", "bfloat16"]
+
+
+@dataclass(frozen=True)
+class ModelId:
+    name: str = field(compare=False)  # as pages show it
+    revision: str  # a commit on the Hub, or the hash of a folder's content
+    dtype: Dtype = "float32"
+    folder: Path | None = field(default=None, compare=False)
+    parameters: int | None = field(default=None, compare=False)  # for estimates of time
+    may_offload: bool = field(default=False, compare=False)  # stream weights that do not fit

@@ -1,0 +1,67 @@
+"""Faster float32 stand-ins for a few modules. They know no architecture."""
+
+import platform
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AttentionInterface, AttentionMaskInterface
+from transformers.activations import NewGELUActivation
+from transformers.integrations.sdpa_attention import sdpa_attention_forward
+from transformers.masking_utils import sdpa_mask
+from transformers.pytorch_utils import Conv1D
+
+TYPICAL_ROWS = 256
+
+
+def has_onednn() -> bool:
+    return torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
+
+
+class PackedLinear(nn.Module):
+    """A linear layer whose weights are laid out once for oneDNN, not again at every product."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), TYPICAL_ROWS)
+        self.bias = bias
+
+    @property
+    def weight(self) -> Tensor:
+        """For the few architectures that read a layer's weights instead of calling it."""
+        return self.packed.to_dense()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
+
+
+def _grouped_attention(
+    module: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, **kwargs: Any
+) -> tuple[Tensor, None]:
+    """At a decoding step, let the heads that share keys read them together."""
+    rows, heads, steps, width = query.shape
+    if steps > 1 or mask is not None or kwargs.get("position_bias") is not None:
+        return sdpa_attention_forward(module, query, key, value, mask, **kwargs)
+    grouped = query.reshape(rows, key.shape[1], -1, width)
+    mixed = nn.functional.scaled_dot_product_attention(
+        grouped, key, value, scale=kwargs.get("scaling")
+    )
+    return mixed.reshape(rows, 1, heads, -1), None
+
+
+AttentionInterface.register("grouped_sdpa", _grouped_attention)
+AttentionMaskInterface.register("grouped_sdpa", sdpa_mask)
+
+
+def tune(model: Any, pack: bool) -> None:
+    """Swap modules in place. The head is left to `Head`."""
+    head = model.get_output_embeddings()
+    for parent in [module for module in model.modules() if next(module.children(), None)]:
+        for name, child in list(parent.named_children()):
+            if type(child) is NewGELUActivation:
+                setattr(parent, name, nn.GELU(approximate="tanh"))
+            elif pack and type(child) in (nn.Linear, Conv1D) and child is not head:
+                weight = child.weight.T if type(child) is Conv1D else child.weight
+                setattr(parent, name, PackedLinear(weight.detach(), child.bias))
+    if pack and model.config._attn_implementation == "sdpa" and model._supports_attention_backend:
+        model.set_attn_implementation("grouped_sdpa")

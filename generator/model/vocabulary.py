@@ -1,0 +1,119 @@
+"""A model's tokenizer and shape: enough to validate a site before any weights are fetched."""
+
+import re
+from functools import cached_property
+from os.path import commonprefix
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+
+from generator.errors import NokenError
+from generator.space.table import Array
+
+PLACEHOLDER = re.compile(r"<\|?(extratoken|reserved_special_token|unused)_?\d+\|?>")
+
+
+class Vocabulary:
+    def __init__(self, folder: Path, name: str) -> None:
+        self.name = name
+        try:
+            self.config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+            self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            with torch.device("meta"):
+                skeleton = AutoModelForCausalLM.from_config(self.config, trust_remote_code=False)
+        except (ValueError, OSError, KeyError) as error:
+            raise NokenError(
+                f"model: transformers cannot load `{name}`: {str(error).splitlines()[0]}",
+                "Choose a causal language model built into transformers. "
+                "Noken never runs a model's own code.",
+            ) from error
+        self.rows, self.width = skeleton.get_input_embeddings().weight.shape
+        self.parameters = sum(weight.numel() for weight in skeleton.parameters())
+        self.shape = self.config.get_text_config()
+        self.context: int = getattr(self.shape, "max_position_embeddings", None) or 2048
+        if not self.encode("a"):
+            raise NokenError(f"model: `{name}` has no tokenizer.", "Save one into its folder.")
+
+    @cached_property
+    def real(self) -> Array:
+        """No size attribute suits every model: GPT-J's tokenizer counts its padding rows."""
+        tokens = self.tokenizer.get_vocab().items()
+        ids = {i for token, i in tokens if i < self.rows and not PLACEHOLDER.fullmatch(token)}
+        return np.array(sorted(ids))
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        return dict(zip(self.real.tolist(), self.decode(self.real[:, None].tolist()), strict=True))
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {text: i for i, text in self.texts.items() if "\ufffd" not in text}
+
+    @cached_property
+    def end_ids(self) -> set[int]:
+        declared = getattr(self.shape, "eos_token_id", None)
+        ids = declared if isinstance(declared, list) else [declared]
+        return {i for i in [*ids, self.tokenizer.eos_token_id] if i is not None and i < self.rows}
+
+    @cached_property
+    def stops(self) -> Array:
+        """[rows]: true for the tokens that end a definition."""
+        stops = np.zeros(self.rows, bool)
+        stops[[*self.end_ids, *(i for i, text in self.texts.items() if "." in text)]] = True
+        return stops
+
+    @property
+    def start_id(self) -> int:
+        """The token put before a text, so that its first token has a prediction too."""
+        known = [self.tokenizer.bos_token_id, *sorted(self.end_ids), *self.encode("\n"), 0]
+        return int(next(i for i in known if i is not None))
+
+    def find(self, word: str | int) -> int:
+        """A bare word means its form in running text, with a space before it, if there is one."""
+        if isinstance(word, int):
+            if word in self.texts:
+                return word
+            raise NokenError(f"{self.name} has no token with id {word}.", "Name it by its text.")
+        for form in [" " + word, word] if word[:1].isalnum() else [word]:
+            if form in self._ids:
+                return self._ids[form]
+        pieces = " + ".join(f'"{self.texts[i]}"' for i in self.encode(word))
+        raise NokenError(
+            f'"{word}" is not one token in {self.name}: it is {pieces}.',
+            "Choose another word, or one of these pieces.",
+        )
+
+    def encode(self, text: str) -> list[int]:
+        return self.split(text)[0]
+
+    def split(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        """Token ids and their character spans. A literal `<|endoftext|>` stays ordinary text."""
+        found = self.tokenizer(
+            text, add_special_tokens=False, split_special_tokens=True, return_offsets_mapping=True
+        )
+        return found["input_ids"], found["offset_mapping"]
+
+    def frame(self, prompt: str) -> tuple[list[int], list[int]]:
+        """The tokens before and after a prompt's slot, with the tokenizer's own start token."""
+        before, after = prompt.split("{}")
+        first = self.tokenizer("a")["input_ids"][:1]
+        start = first if first != self.encode("a")[:1] else []
+        return start + self.encode(before), self.encode(after)
+
+    def decode(self, sequences: list[list[int]]) -> list[str]:
+        """Decode as in mid-sentence: at the start of a text, SentencePiece drops a space."""
+        anchor = self.encode("a")
+        lead, *texts = self.tokenizer.backend_tokenizer.decode_batch(
+            [anchor, *(anchor + ids for ids in sequences)], skip_special_tokens=False
+        )
+        return [text.removeprefix(lead) for text in texts]
+
+    def spell(self, ids: list[int]) -> tuple[str, list[int]]:
+        """The text of generated tokens, and how many of its characters each token completes."""
+        spoken = [i for i in ids if i not in self.end_ids]
+        stages = self.decode([spoken[: n + 1] for n in range(len(ids))])
+        ends = [len(commonprefix([stage, stages[-1]])) for stage in stages]
+        return stages[-1], np.diff([0, *ends]).tolist()

@@ -1,0 +1,1 @@
+"""Reads and validates a site's source folder."""

@@ -1,0 +1,60 @@
+"""Takes out of a text what belongs to its file rather than to its author."""
+
+import re
+import statistics
+import textwrap
+
+from generator.source.reading import trim
+
+HEADER = re.compile(r"^\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]*\*\*\*", re.I | re.M)
+FOOTER = re.compile(r"^(?:\*\*\* ?END OF TH(?:E|IS)|End of(?: the)?) Project Gutenberg", re.I | re.M)
+CREDIT = re.compile(r"\A\s*(?:Produced|E-?text prepared|Transcribed) (?:by|from) .*?\n\n", re.S)
+CODE = re.compile(r"[{}=<>\\|]|\w\(|^(?:#|//|[-*+] |\d+[.)] )")
+NARROWEST, WIDEST = 55, 130  # margins at which prose is wrapped; verse is mostly narrower
+
+
+def strip_gutenberg(text: str) -> str:
+    if header := HEADER.search(text):
+        text = CREDIT.sub("", text[header.end() :])
+        if footer := FOOTER.search(text):
+            text = text[: footer.start()]
+    return trim(text)
+
+
+def unwrap(text: str, always: bool = False) -> str:
+    """Join the lines of paragraphs that were broken only to fit a margin.
+
+    Such a text has one margin, up to which its lines are filled, and its lines begin in lower case
+    wherever a sentence runs on. Verse has a ragged edge, or a capital on every line.
+    """
+    parts = re.split(r"(\n{2,})", text)
+    paragraphs = [textwrap.dedent(part).split("\n") for part in parts[::2]]
+    running = [lines for lines in paragraphs if _runs_on(lines)]
+    widths = [len(line) for lines in running for line in lines[:-1]]
+    margin = statistics.quantiles(widths, n=10, method="inclusive")[-1] if len(widths) > 1 else 0
+    full = [filled for lines in running for filled in _filled(lines, margin)]
+    # A few lines of verse can look wrapped by chance, but not as exactly as a machine wraps.
+    needed = 1.0 if len(full) < 12 else 0.85
+    if not always and not (NARROWEST <= margin <= WIDEST and statistics.mean(full) >= needed):
+        return text
+    for index, lines in enumerate(paragraphs):
+        flush = len(lines) == 2 and parts[2 * index][:1] != " " and lines[1][:1] != " "
+        if always or ((_runs_on(lines) or flush) and statistics.mean(_filled(lines, margin)) > 0.5):
+            joined = re.sub(r"(?<=\w-)\n", "", "\n".join(line.strip() for line in lines))
+            parts[2 * index] = " ".join(filter(None, re.split(r"[ \n]", joined)))
+    return "".join(parts)
+
+
+def _runs_on(lines: list[str]) -> bool:
+    rest = lines[1:]
+    if not rest or 3 * sum(line[:1] in " \t" or bool(CODE.search(line)) for line in rest) > len(rest):
+        return False
+    return 3 * sum(line.lstrip("\"'‘“«(_")[:1].islower() for line in rest) >= len(rest)
+
+
+def _filled(lines: list[str], margin: float) -> list[bool]:
+    """For each line break: would the next word have reached the margin?"""
+    return [
+        len(line) + 1 + len(following.split(" ")[0]) >= margin - 2
+        for line, following in zip(lines, lines[1:], strict=False)
+    ]

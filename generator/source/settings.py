@@ -1,0 +1,69 @@
+"""The settings of a site, of a page, and those that every exhibit has."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from generator.model.identity import Dtype
+from generator.source import defaults
+from generator.source.fields import Keyword, Length, Patterns, Prompt, Seed, Settings, Themes
+
+Hex = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$"), AfterValidator(str.lower)]
+Url = Annotated[str, Field(pattern=r"^(https?://\S+)?$")]
+
+
+class PaletteSettings(Settings):
+    pigments: Annotated[list[Hex], Field(min_length=6, max_length=6)]
+    ground: Hex = "#f4efe6"
+    grey: Annotated[float, Field(ge=0, le=1)] | None = None
+
+
+class ModelSettings(Settings):
+    model: Keyword = defaults.MODEL
+    revision: Keyword | None = None
+    dtype: Dtype = "float32"
+    seed: Seed = 0
+
+
+class PageSettings(Settings):
+    title: str | None = None
+    description: str = ""
+    order: float = 0
+    draft: bool = False
+
+
+class SiteSettings(ModelSettings):
+    title: str = "Noken"
+    description: str = "Pictures and reports from the inside of a language model."
+    author: str = ""
+    language: Keyword = "en"
+    licence: str = ""
+    url: Url = ""
+    cover: str | None = None
+    rooms: list[Keyword] | dict[Keyword, str] = []
+    prompt: Prompt = defaults.PROMPT
+    length: Length = defaults.LENGTH
+    themes: Themes = defaults.THEMES
+    withhold: Patterns = defaults.WITHHOLD
+    palettes: dict[Keyword, PaletteSettings] = {}
+
+
+class ExhibitSettings(PageSettings, ModelSettings):
+    kind: str
+    room: Keyword | None = None
+    alt: str = ""
+
+    @classmethod
+    def inherit(cls, own: dict[str, Any], site: SiteSettings) -> dict[str, Any]:
+        """Fill in what the site sets for all of its exhibits."""
+        shared = ["model", "dtype", "seed", "prompt", "length", "themes"]
+        if own.get("model", site.model) == site.model:
+            shared.append("revision")
+        return {key: getattr(site, key) for key in shared if key in cls.model_fields} | own
+
+    def uses(self) -> dict[str, list[str]]:
+        """The other exhibits that this one draws on, by the key that names them."""
+        return {}
+
+    def check(self, site: SiteSettings, used: list[Any]) -> None:
+        """Raise a NokenError if these settings do not suit the site or the exhibits in `uses`."""

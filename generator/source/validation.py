@@ -1,0 +1,101 @@
+"""TOML and front matter into settings, with errors that name the file, the key and the remedy."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from generator.errors import NokenError
+
+S = TypeVar("S", bound=BaseModel)
+FENCE = re.compile(r"^\+\+\+[ \t]*$", re.M)
+YAML = re.compile(r"\s*---[ \t]*\n\s*\w+ *[:=]")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    choices = sorted(known)
+    if close := difflib.get_close_matches(word.lower(), choices, n=1):
+        return f"Did you mean `{close[0]}`?"
+    return f"Choose from: {', '.join(choices)}." if choices else "There are none to choose from."
+
+
+def split_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
+    """The settings, and the Markdown with blank lines in their place so that line numbers hold."""
+    if YAML.match(text):
+        raise NokenError(
+            "begins with YAML front matter between --- lines.",
+            'Noken reads TOML between +++ lines, such as: title = "A poem"',
+            path,
+        )
+    if not text.lstrip().startswith("+++"):
+        return {}, text
+    parts = FENCE.split(text.lstrip(" \t"), maxsplit=2)
+    if len(parts) < 3:
+        raise NokenError("the front matter is not closed.", "Put +++ alone on a line after it.", path)
+    head = parts[0] + parts[1]
+    return parse_toml(head, path), "\n" * head.count("\n") + parts[2]
+
+
+def parse_toml(text: str, path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        lines = text.rstrip().split("\n")
+        place = re.search(r"\(at line (\d+)", str(error))
+        number = min(int(place[1]), len(lines)) if place else len(lines)
+        line = lines[number - 1]
+        remedy = 'Write each setting once, as key = "text", key = 12 or key = ["a", "b"].'
+        if re.search("[“”‘’„«»]", line):
+            remedy = 'It has curly quotes, as word processors type them. Use straight ones: "…".'
+        elif "\xa0" in line:
+            remedy = "It has a non-breaking space. Type an ordinary one."
+        elif "\\" in line:
+            remedy = "A backslash needs single quotes around it. In a path, write / instead."
+        elif re.match(r"\s*\w+\s*:", line):
+            remedy = "This is YAML's `key: value`. TOML has `key = value`."
+        problem = f"not TOML: {str(error).split(' (at ')[0].lower()} in `{line.strip()[:80]}`."
+        raise NokenError(problem, remedy, f"{path}:{number}") from error
+
+
+def validate(settings: type[S], values: dict[str, Any], path: Path, root: Path) -> S:
+    try:
+        return settings.model_validate(values, context={"root": root})
+    except ValidationError as invalid:
+        # A misspelt key also leaves the right one missing; the misspelling is the cause.
+        first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        problem, remedy = _explain(first, settings)
+        key = _key(first["loc"], values)
+        raise NokenError(f"{key}: {problem}" if key else problem, remedy, path) from None
+
+
+def _key(location: tuple[int | str, ...], values: Any) -> str:
+    """The keys of a location that the author wrote, without pydantic's names for union members."""
+    keys = list(location[:1])
+    for step, following in zip(location, location[1:], strict=False):
+        values = values.get(step) if isinstance(values, dict) else None
+        if isinstance(values, dict) and (following in values or str(following).isalpha()):
+            keys.append(following)
+    return ".".join(map(str, keys))
+
+
+def _explain(error: ErrorDetails, settings: type[BaseModel]) -> tuple[str, str]:
+    context, given = error.get("ctx", {}), error["input"]
+    if isinstance(cause := context.get("error"), NokenError):
+        return cause.problem, cause.remedy
+    if error["type"] == "extra_forbidden":
+        if len(error["loc"]) > 1:
+            return "unknown key.", "Remove it. Keys after a [table] line belong to that table."
+        return "unknown key.", suggest(str(error["loc"][0]), settings.model_fields)
+    if error["type"] == "missing":
+        return "is missing.", "Add it."
+    if error["type"] == "literal_error":
+        return f"{given!r} is unknown.", suggest(str(given), re.findall("'(.*?)'", context["expected"]))
+    rule = error["msg"].removeprefix("Input ").removeprefix("Value ")
+    if error["type"] == "less_than_equal":
+        return f"{given} is past the limit.", f"Use at most {context['le']:,}."
+    return f"{given!r:.60} is not allowed.", f"{'It ' if rule[0].islower() else ''}{rule}."

@@ -1,0 +1,1 @@
+"""Geometry and statistics of the embedding space, in numpy and scipy."""

@@ -1,0 +1,109 @@
+"""Three colour axes for the differences between tokens and their predictions.
+
+Every projection here is linear and is not centred, so that no difference is exactly no colour.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from generator.space.table import Array, unit
+
+GRAMMAR_AXES = 32  # the reference's leading axes, dropped outright
+FEWEST_WHOLE = 8  # with fewer whole tokens than this, pieces of characters are fitted too
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Per cell: the token, the prediction and the surprisal."""
+
+    actual: Array
+    predicted: Array
+    surprisal: Array
+
+    def without(self, pieces: list[int]) -> "Reading":
+        """Leave out pieces of characters, which are so unlike words that they capture the axes."""
+        whole = ~(np.isin(self.actual, pieces) | np.isin(self.predicted, pieces))
+        if (self.actual != self.predicted)[whole].sum() < FEWEST_WHOLE:
+            return self
+        return Reading(self.actual[whole], self.predicted[whole], self.surprisal[whole])
+
+    def misses(self) -> tuple[Array, Array, Array]:
+        """The distinct mispredicted pairs [n, 2] to fit, their counts and squared surprisals."""
+        wrong = self.actual != self.predicted
+        both = np.stack([self.actual, self.predicted], axis=1)[wrong]
+        pairs, which, counts = np.unique(both, axis=0, return_inverse=True, return_counts=True)
+        return pairs, counts, np.bincount(which.ravel(), self.surprisal[wrong] ** 2, len(pairs))
+
+
+def plain_axes(table: Array, text: Reading) -> Array:
+    """[width, 3]: the axes along which the text's differences are largest."""
+    pairs, counts, _ = text.misses()
+    spread = _differences(table, pairs) * np.sqrt(counts)[:, None]
+    return _finish(table, text, _leading(spread.T @ spread))
+
+
+def meaning_axes(table: Array, text: Reading, reference: Reading) -> Array:
+    """[width, 3]: the axes along which this text departs as the reference does not.
+
+    Differences are whitened by the reference's, so what any text shows counts for little. A theme
+    is many different words departing the same way, so the axes are those along which surprising
+    pairs that share no token agree.
+    """
+    whiten = _whitening(table, reference)
+    pairs, counts, weights = text.misses()
+    _, word = np.unique(pairs[:, 0], return_inverse=True)
+    weights = weights / np.sqrt(np.bincount(word, counts))[word]  # a refrain is not a theme
+    rows = (_differences(table, pairs) @ whiten) * weights[:, None]
+    total = rows.sum(axis=0, keepdims=True)
+    # All products of two rows, less those of rows that share a token. A row shares both of its
+    # tokens with itself, so that product is taken away twice and must be put back once.
+    tokens, where = np.unique(pairs, return_inverse=True)
+    by_token = np.zeros((len(tokens), rows.shape[1]))
+    np.add.at(by_token, where.reshape(-1, 2), rows[:, None])
+    agreement = total.T @ total - by_token.T @ by_token + rows.T @ rows
+    return _finish(table, text, whiten @ _leading(agreement))
+
+
+def colour_coordinates(table: Array, text: Reading, axes: Array) -> Array:
+    along = table @ axes.astype(np.float32)
+    return np.asarray(along[text.actual] - along[text.predicted], float)
+
+
+def gist(table: Array, centroid: Array, sentences: list[list[int]], weights: Array) -> Array:
+    """[n, 3]: the main axes of sentences' mean embeddings, rare tokens counting most."""
+    held = np.bincount([i for ids in sentences for i in set(ids)], minlength=len(table))
+    rarity = np.log((len(sentences) + 1) / np.maximum(held, 1))
+    means = unit(np.array([rarity[ids] @ unit(table[ids] - centroid) for ids in sentences]))
+    means -= np.average(means, axis=0, weights=weights)
+    coordinates = means @ _leading((means * weights[:, None]).T @ means)
+    coordinates *= np.where(weights @ coordinates**3 < 0, -1, 1)
+    return np.asarray(coordinates / np.maximum(np.sqrt((coordinates**2).mean(axis=0) * 3), 1e-9))
+
+
+def _differences(table: Array, pairs: Array) -> Array:
+    return np.asarray(table[pairs[:, 0]] - table[pairs[:, 1]], float)
+
+
+def _whitening(table: Array, reference: Reading) -> Array:
+    pairs, counts, _ = reference.misses()
+    spread = _differences(table, pairs) * np.sqrt(counts)[:, None]
+    variances, axes = np.linalg.eigh(spread.T @ spread)  # smallest first
+    # A wide model's small variances are poorly measured, so they are raised towards the mean.
+    shrink = (table.shape[1] / max(counts.sum(), 1)) ** 2 * variances.mean() + 1e-12
+    kept = table.shape[1] - min(GRAMMAR_AXES, table.shape[1] // 8)
+    return np.asarray(axes[:, :kept] / np.sqrt(variances[:kept].clip(0) + shrink))
+
+
+def _leading(matrix: Array) -> Array:
+    return np.linalg.eigh(matrix)[1][:, :-4:-1]
+
+
+def _finish(table: Array, text: Reading, axes: Array) -> Array:
+    """Point each axis at its long tail, and scale all three so that a typical miss has length 1."""
+    pairs, counts, _ = text.misses()
+    if not len(pairs):
+        return axes
+    along = _differences(table, pairs) @ axes
+    typical = np.median(np.repeat(np.linalg.norm(along, axis=1), counts))
+    return np.asarray(axes * np.where(counts @ along**3 < 0, -1, 1) / max(typical, 1e-12))

@@ -1,0 +1,78 @@
+"""From a list of words to the direction that tells them from other words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from generator.errors import NokenError
+from generator.space.clouds import stream
+from generator.space.points import Point
+from generator.space.table import Array, Lexicon, Space, unit
+
+FEWEST_WORDS = 10
+OTHER_WORDS = 2000
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Probe(Point):
+    """One token radius from the centroid, in the direction of a linear classifier."""
+
+    words: tuple[str, ...]
+    seed: int
+
+    def usable(self, lexicon: Lexicon) -> dict[str, int]:
+        """The words that are single tokens, with their ids."""
+        found = {}
+        for word in self.words:
+            try:
+                found[word] = lexicon.find(word)
+            except NokenError:
+                continue
+        return found
+
+    def identify(self, lexicon: Lexicon) -> object:
+        ids = sorted(set(self.usable(lexicon).values()))
+        if len(ids) < FEWEST_WORDS:
+            raise NokenError(
+                f"words: only {len(ids)} of the {len(self.words)} are single tokens in this model.",
+                f"A probe needs {FEWEST_WORDS}. Add short, common words.",
+            )
+        return ids
+
+    def locate(self, space: Space) -> Array:
+        direction = unit(_classifier().fit(*self._examples(space)).coef_[0])
+        return space.centroid + space.radius * direction
+
+    def test(self, space: Space, shuffled: bool) -> dict[str, int]:
+        """Count held-out guesses, with the true labels or, as a control, with shuffled ones."""
+        from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+        vectors, labels = self._examples(space)
+        if shuffled:
+            labels = stream("shuffle", self.seed).permutation(labels)
+        folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
+        guessed = cross_val_predict(_classifier(), vectors, labels, cv=folds)
+        return {
+            "right": int((guessed & labels).sum()),
+            "guessed": int(guessed.sum()),
+            "themed": int(labels.sum()),
+            "total": len(labels),
+        }
+
+    def _examples(self, space: Space) -> tuple[Array, Array]:
+        texts = space.lexicon.texts
+        themed = sorted(set(self.usable(space.lexicon).values()))
+        spelt = {texts[i].strip().lower() for i in themed}
+        others = [i for i, text in texts.items() if text.strip().lower() not in spelt]
+        whole = [i for i in others if texts[i][:1] == " " and texts[i][1:].isalpha()]
+        pool = whole if len(whole) >= len(themed) else others
+        ids = [*themed, *stream("others", self.seed).permutation(pool)[:OTHER_WORDS]]
+        return unit(space.table[ids] - space.centroid), np.arange(len(ids)) < len(themed)
+
+
+def _classifier() -> Any:
+    from sklearn.linear_model import LogisticRegression  # a second to import, and rarely needed
+
+    return LogisticRegression(class_weight="balanced", tol=1e-7, max_iter=2000)

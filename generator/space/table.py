@@ -1,0 +1,70 @@
+"""A model's tokens and their embeddings, measured."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Lexicon(Protocol):
+    """What is known of a model before its weights are loaded."""
+
+    @property
+    def width(self) -> int: ...
+
+    @property
+    def real(self) -> Array:
+        """The ids of the real tokens, without padding rows or placeholders."""
+
+    @property
+    def texts(self) -> dict[int, str]: ...
+
+    def find(self, word: str | int) -> int:
+        """The id of the token that an author means by `word`, or a NokenError."""
+
+
+@dataclass(eq=False)
+class Space:
+    table: Array  # [rows, width], float32, as the first layer sees them
+    lexicon: Lexicon
+
+    @cached_property
+    def centroid(self) -> Array:
+        return np.asarray(self.table[self.lexicon.real].mean(axis=0, dtype=np.float64))
+
+    @cached_property
+    def distances(self) -> Array:
+        """Each real token's distance from the centroid, in the model's units."""
+        pieces = np.array_split(self.lexicon.real, 64)
+        return np.concatenate(
+            [np.linalg.norm(self.table[ids] - self.centroid, axis=1) for ids in pieces]
+        )
+
+    @cached_property
+    def radius(self) -> float:
+        """The token radius: the unit of every distance in settings and charts."""
+        return float(np.median(self.distances))
+
+    @cached_property
+    def zone(self) -> tuple[float, float]:
+        """The shell that holds the middle 95% of tokens, in token radii."""
+        inner, outer = np.quantile(self.distances, [0.025, 0.975]) / self.radius
+        return float(inner), float(outer)
+
+    def nearest(self, vector: Array, count: int) -> list[tuple[int, float]]:
+        """The tokens that lie most nearly in a point's direction from the centroid, with cosines."""
+        direction = unit(vector - self.centroid)
+        along = (self.table @ direction.astype(np.float32))[self.lexicon.real]
+        cosines = (along - self.centroid @ direction) / np.maximum(self.distances, 1e-12)
+        best = np.argsort(-cosines, kind="stable")[:count]
+        return [(int(self.lexicon.real[i]), float(cosines[i])) for i in best]
+
+
+def unit(vectors: Array) -> Array:
+    """Scale the last axis to length one; zero stays zero."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-30))
