@@ -149,7 +149,9 @@ def export(**options: Any) -> None:
 
 
 @noken.command()
-@click.option("--samples", type=click.IntRange(1), default=200, help="Definitions to compute again.")
+@click.option(
+    "--samples", type=click.IntRange(1), default=200, help="Definitions to compute again."
+)
 @click.option("--seed", type=int, help="Check the same sample as in another run.")
 @shared("source", "device")
 def verify(**options: Any) -> None:
@@ -160,7 +162,9 @@ def verify(**options: Any) -> None:
 
 
 @noken.command()
-@click.option("--yes", "--delete", "delete", is_flag=True, help="Remove them, rather than list them.")
+@click.option(
+    "--yes", "--delete", "delete", is_flag=True, help="Remove them, rather than list them."
+)
 @shared("source")
 def prune(**options: Any) -> None:
     """List the stored results that nothing uses."""

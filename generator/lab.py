@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from generator.jobs.base import Job, Task
@@ -61,8 +62,12 @@ class Lab:
         reached, count = 0, job.count
 
         def fill(stop: int) -> None:
-            bounds = [reached, *range((reached // job.block + 1) * job.block, stop, job.block), stop]
-            missing.extend(Task(job, a, b) for a, b in zip(bounds, bounds[1:], strict=False) if a < b)
+            bounds = [
+                reached,
+                *range((reached // job.block + 1) * job.block, stop, job.block),
+                stop,
+            ]
+            missing.extend(Task(job, a, b) for a, b in pairwise(bounds) if a < b)
 
         for address in self.store.addresses(job.key):
             if address.start >= count or address.stop <= reached or reached >= count:

@@ -34,6 +34,7 @@ def build(options: Options, bench: Bench) -> None:
     assembly = Assembly(project.site, options.url)
     chosen = _chosen(project, options)
     with output.locked():
+        project.store.scan()  # another build may have added to it while this one waited
         renderings = Renderings(project, output.work / "exhibits")
         stale = renderings.stale(chosen, everything=options.fresh)
         if options.frozen:
@@ -54,8 +55,12 @@ def dry_run(options: Options) -> None:
     work = plan.work(*wanted.values())
     loading = MODEL_LOADING * len({job.model for job, _ in work})
     time_needed = display.duration(loading + sum(itertools.starmap(plan.seconds, work)))
-    terminal.say(f"About {time_needed} on this CPU, downloads aside." if work else "Nothing to compute.")
+    terminal.say(
+        f"About {time_needed} on this CPU, downloads aside." if work else "Nothing to compute."
+    )
 
 
 def _chosen(project: Project, options: Options) -> list[str]:
-    return [project.site.exhibit(options.only).name] if options.only else list(project.site.exhibits)
+    return (
+        [project.site.exhibit(options.only).name] if options.only else list(project.site.exhibits)
+    )

@@ -100,7 +100,11 @@ class Renderings:
     @cached_property
     def _program(self) -> str:
         own = self.project.site.root / "templates"
-        files = [*Path(__file__).parent.rglob("*.py"), *TEMPLATES.rglob("*.html"), *own.rglob("*.html")]
+        files = [
+            *Path(__file__).parent.rglob("*.py"),
+            *TEMPLATES.rglob("*.html"),
+            *own.rglob("*.html"),
+        ]
         libraries = [version(name) for name in ("vl-convert-python", "shapely", "scipy", "pillow")]
         return digest([libraries, [_hash(path) for path in sorted(files)]])
 

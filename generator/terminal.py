@@ -20,7 +20,7 @@ def warn(message: str) -> None:
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, float, float], None]]:
-    """Yields `report(doing, done, total)`. Work is in estimated seconds, which the clock corrects."""
+    """Yields `report(doing, done, total)`. The clock corrects its estimates, in seconds."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
@@ -43,7 +43,9 @@ def progress() -> Iterator[Callable[[str, float, float], None]]:
         now = time.monotonic()
         pace = (now - started + 10) / (done + 10)  # trust the estimate until some work is done
         left = f"about {display.duration(max(total - done, 0) * pace)} left"
-        bar.update(task, description=display.one_line(doing), completed=done, total=total, left=left)
+        bar.update(
+            task, description=display.one_line(doing), completed=done, total=total, left=left
+        )
         if bar.disable and now - logged > LOG_INTERVAL:
             logged = now
             warn(f"{doing}: {done / total:.0%}, {left}")

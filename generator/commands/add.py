@@ -33,7 +33,11 @@ def add(file: Path, source: Path, name: str | None, **choices: str | None) -> No
         created.append(copy)
     elif read_text(copy).content != text:
         raise NokenError("holds another text.", "Give another --name.", copy)
-    settings = {"kind": "artwork", "title": title_from(stem), "text": copy.relative_to(source).as_posix()}
+    settings = {
+        "kind": "artwork",
+        "title": title_from(stem),
+        "text": copy.relative_to(source).as_posix(),
+    }
     settings |= {key: value for key, value in choices.items() if value}
     contents = [f"+++\n{tomlkit.dumps(settings)}+++\n", f"{text}\n"]
     try:

@@ -37,7 +37,9 @@ def export(
     with blame(exhibit.path):
         settings = exhibit.settings.model_copy(update=changes)
         if not isinstance(settings, Painted):
-            raise NokenError("has no picture to print.", "Its charts are in the gallery, as SVG and PNG.")
+            raise NokenError(
+                "has no picture to print.", "Its charts are in the gallery, as SVG and PNG."
+            )
         if unknown := changes.keys() - type(settings).model_fields.keys():
             raise NokenError(
                 f"a {settings.kind} has no {' or '.join(sorted(unknown))} to change.",
@@ -52,5 +54,7 @@ def export(
     recipe["export"] = {"exhibit": exhibit.name, "format": form, "paper_mm": asdict(sheet)}
     ending = "plotter.svg" if form == "plotter" else form
     file = file or Path(f"{exhibit.name}-{paper.lower()}.{ending}")
-    write_atomically(file, FORMATS[form](settings.picture(settings.compute(lab), site), sheet, recipe))
+    write_atomically(
+        file, FORMATS[form](settings.picture(settings.compute(lab), site), sheet, recipe)
+    )
     terminal.say(f"Wrote {file}: {sheet.width:g} × {sheet.height:g} mm.")

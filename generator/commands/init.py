@@ -26,7 +26,9 @@ def init(folder: Path, study: bool, model: str | None) -> None:
         model = Path(model).resolve().as_posix()
     line = tomlkit.dumps({"model": model or defaults.MODEL})
     settings = (starter / "site.toml").read_text("utf-8")
-    (source / "site.toml").write_text(re.sub(r"(?m)^model = .*\n", lambda _: line, settings), "utf-8")
+    (source / "site.toml").write_text(
+        re.sub(r"(?m)^model = .*\n", lambda _: line, settings), "utf-8"
+    )
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignore:
         ignore.write("\n" * bool(ignore.tell()) + "\n".join(IGNORED) + "\n")
     write_workflow(folder, replace=False)

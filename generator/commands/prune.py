@@ -24,7 +24,8 @@ def prune(source: Path, delete: bool) -> None:
     for address in unused:
         project.store.read(address)  # refuses a newer format, whose keys would all seem unused
     paths = [project.store.path(address) for address in sorted(unused)]
-    total = f"{display.plural(len(paths), 'unused file')}, {sum(p.stat().st_size for p in paths):,} bytes"
+    size = sum(path.stat().st_size for path in paths)
+    total = f"{display.plural(len(paths), 'unused file')}, {size:,} bytes"
     for path in paths:
         terminal.say(str(path))
         if delete:
@@ -32,4 +33,6 @@ def prune(source: Path, delete: bool) -> None:
     if not paths:
         terminal.say("Every stored result is in use.")
     else:
-        terminal.say(f"Removed {total}." if delete else f"{total}. `noken prune --yes` removes them.")
+        terminal.say(
+            f"Removed {total}." if delete else f"{total}. `noken prune --yes` removes them."
+        )

@@ -25,9 +25,14 @@ def publish(source: Path, output: Path, url: str, remote: str, branch: str) -> N
     git("check-ref-format", "--branch", branch, remedy="Give --branch another name.")
     in_use = git("worktree", "list", "--porcelain").split("\n")
     if f"branch refs/heads/{branch}" in in_use or branch in ("main", "master"):
-        raise NokenError(f"publishing would replace the files of `{branch}`.", "Give another --branch.")
+        raise NokenError(
+            f"publishing would replace the files of `{branch}`.", "Give another --branch."
+        )
 
-    tracking, reach = f"refs/remotes/{remote}/{branch}", "Check the remote's address and your access."
+    tracking, reach = (
+        f"refs/remotes/{remote}/{branch}",
+        "Check the remote's address and your access.",
+    )
     domain = ""
     if git("ls-remote", "--heads", remote, f"refs/heads/{branch}", remedy=reach):
         git("fetch", remote, f"+refs/heads/{branch}:{tracking}", remedy=reach)
@@ -36,7 +41,9 @@ def publish(source: Path, output: Path, url: str, remote: str, branch: str) -> N
         domain = (output / "CNAME").read_text("utf-8-sig").strip()
     build(Options(source, output, frozen=True, url=url or _public_url(address, domain)), Bench())
 
-    files = [p for p in output.rglob("*") if p.is_file() and ".git" not in p.relative_to(output).parts]
+    files = [
+        p for p in output.rglob("*") if p.is_file() and ".git" not in p.relative_to(output).parts
+    ]
     _check(files, output)
     with tempfile.TemporaryDirectory(prefix="noken-") as staged:
         shutil.copytree(output, staged, ignore=shutil.ignore_patterns(".git"), dirs_exist_ok=True)
@@ -75,5 +82,7 @@ def _run(command: list[str], folder: Path, remedy: str) -> str:
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode and remedy:
         lines = done.stderr.strip().split("\n")
-        raise NokenError(next((x for x in lines if x.startswith(("fatal", "error"))), lines[-1]), remedy)
+        raise NokenError(
+            next((x for x in lines if x.startswith(("fatal", "error"))), lines[-1]), remedy
+        )
     return "" if done.returncode else done.stdout.strip()

@@ -23,7 +23,9 @@ from generator.site.output import Output
 from generator.site.templating import TEMPLATES
 
 STATE_PATH = "/.noken-state"
-WAITING = b'<!doctype html><html lang="en"><title>Noken</title><body><p>Building the site.</p></body>'
+WAITING = (
+    b'<!doctype html><html lang="en"><title>Noken</title><body><p>Building the site.</p></body>'
+)
 
 
 @dataclass
@@ -48,7 +50,9 @@ class Handler(SimpleHTTPRequestHandler):
             path /= "index.html"
         if not path.exists() or not path.resolve().is_relative_to(root):
             missing = root / "404.html"
-            return self._page(missing.read_bytes() if missing.exists() else WAITING, HTTPStatus.NOT_FOUND)
+            return self._page(
+                missing.read_bytes() if missing.exists() else WAITING, HTTPStatus.NOT_FOUND
+            )
         return self._page(path.read_bytes()) if path.suffix == ".html" else super().send_head()
 
     def _page(self, html: bytes, status: HTTPStatus = HTTPStatus.OK) -> Any:
@@ -75,7 +79,9 @@ def serve(port: int, device: str, **chosen: Any) -> None:
     options = Options(**chosen)
     output = Output(options.output, options.source)
     if not options.source.is_dir():
-        raise NokenError("there is no site here.", "Start one with `noken init DIR`.", options.source)
+        raise NokenError(
+            "there is no site here.", "Start one with `noken init DIR`.", options.source
+        )
     if options.drafts:
         options = replace(options, output=output.work / "drafts")
     state, bench = State(), Bench(device)

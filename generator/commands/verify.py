@@ -54,14 +54,16 @@ def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
 
 def _draw(used: dict[Address, Job], samples: int, chance: random.Random) -> list[list[Any]]:
     """`samples` definitions and one answer of each other sort, in lists that run together."""
-    sorts = defaultdict(list)
+    sorts: dict[type[Job], list[tuple[Address, int]]] = defaultdict(list)
     for address, job in used.items():
         if job.repeatable:
             stop = min(address.stop, job.count)
             sorts[type(job)] += [(address, index) for index in range(address.start, stop)]
     pools = defaultdict(list)
     for sort, answers in sorts.items():
-        for address, index in chance.sample(answers, min(len(answers), samples if sort is Define else 1)):
+        for address, index in chance.sample(
+            answers, min(len(answers), samples if sort is Define else 1)
+        ):
             job = used[address]
             pools[job.model.revision, job.model.dtype, str(job.pool)].append((address, index))
     return [pools[key] for key in sorted(pools)]

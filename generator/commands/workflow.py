@@ -5,6 +5,7 @@ the site carries the version that made its results, and the workflow unpacks tha
 """
 
 import io
+import sys
 import zipfile
 from importlib import metadata
 from pathlib import Path
@@ -16,7 +17,14 @@ from generator.files import write_atomically
 from generator.site.templating import TEMPLATES
 
 PACKAGE = Path(__file__).parent.parent
-MODEL_ONLY = {"torch", "transformers", "accelerate", "umap-learn", "scikit-learn", "huggingface-hub"}
+MODEL_ONLY = {
+    "torch",
+    "transformers",
+    "accelerate",
+    "umap-learn",
+    "scikit-learn",
+    "huggingface-hub",
+}
 
 
 def write_workflow(folder: Path, replace: bool = True) -> None:
@@ -25,14 +33,20 @@ def write_workflow(folder: Path, replace: bool = True) -> None:
         terminal.say(f"Kept your {workflow}. `noken workflow` replaces it with Noken's.")
         return
     write_atomically(folder / ".github" / "noken.zip", _archive())
-    write_atomically(workflow, (PACKAGE / "starters" / "pages.yml").read_bytes())
+    # The pinned libraries are those installed here, so they need this Python too.
+    python = "{}.{}".format(*sys.version_info)
+    text = (PACKAGE / "starters" / "pages.yml").read_text("utf-8").replace("3.11", python)
+    write_atomically(workflow, text.encode())
 
 
 def _archive() -> bytes:
     needs = [Requirement(line) for line in metadata.requires("noken") or []]
     names = [need.name for need in needs if not need.marker and need.name not in MODEL_ONLY]
     files = {"requirements.txt": "".join(f"{n}=={metadata.version(n)}\n" for n in names).encode()}
-    for root, prefix, pattern in [(PACKAGE, "generator", "*.py"), (TEMPLATES, "generator/templates", "*.*")]:
+    for root, prefix, pattern in [
+        (PACKAGE, "generator", "*.py"),
+        (TEMPLATES, "generator/templates", "*.*"),
+    ]:
         for path in root.rglob(pattern):
             files[f"{prefix}/{path.relative_to(root).as_posix()}"] = path.read_bytes()
     buffer = io.BytesIO()

@@ -17,8 +17,9 @@ from generator.draw.palettes import Palette
 from generator.space.table import Array
 
 MAT = 44  # the border around the cells on screen, in SVG units
-SERIF = "Newsreader, Georgia, 'DejaVu Serif', 'Liberation Serif', serif"
-MONO = "'IBM Plex Mono', Menlo, Consolas, 'DejaVu Sans Mono', 'Liberation Mono', monospace"
+# Liberation Sans comes with the rasteriser, so that labels appear on a machine with no fonts.
+SERIF = "'Times New Roman', 'Liberation Serif', Times, 'Liberation Sans', serif"
+MONO = "'IBM Plex Mono', Menlo, Consolas, 'DejaVu Sans Mono', 'Liberation Sans', monospace"
 
 
 def numbers(points: Array) -> str:
@@ -31,13 +32,13 @@ def outline(points: Array) -> str:
     return f"M{numbers(points)}Z"
 
 
-def rounded(points: Array, reach: float) -> str:
+def rounded(points: Array, reach: float, digits: int = 2) -> str:
     """A polygon whose corners become curves that begin up to `reach` along each side."""
     ahead = np.concatenate([points[1:], points[:1]])
     sides = ahead - points
     part = np.minimum(0.5, reach / np.maximum(np.hypot(*sides.T), 1e-9))[:, None] * sides
     leave = points + part
-    turns = np.hstack([ahead - part, ahead, np.concatenate([leave[1:], leave[:1]])]).round(2)
+    turns = np.hstack([ahead - part, ahead, np.concatenate([leave[1:], leave[:1]])]).round(digits)
     pattern = "L{:g} {:g}Q{:g} {:g} {:g} {:g}"
     return f"M{numbers(leave[0])}{''.join(pattern.format(*turn) for turn in turns.tolist())}Z"
 
@@ -59,7 +60,9 @@ class Canvas:
         self.layer.add(self.svg.circle(numbers(centre).split(), f"{radius:.2f}", **attributes))
 
     def text(self, words: str, x: float, y: float, **attributes: Any) -> None:
-        self.layer.add(self.svg.text(display.one_line(words), (f"{x:.1f}", f"{y:.1f}"), **attributes))
+        self.layer.add(
+            self.svg.text(display.one_line(words), (f"{x:.1f}", f"{y:.1f}"), **attributes)
+        )
 
     def glow(self, stops: Sequence[tuple[float, str, float]], **geometry: Any) -> str:
         """A radial gradient of (offset, colour, opacity) stops, to use as a fill."""
@@ -83,7 +86,7 @@ class Canvas:
         size: Sequence[str] | None = None,
     ) -> str:
         """A whole SVG file that shows the rectangle `view`: x, y, width and height."""
-        x, y, width, height = numbers(view).split()
+        width, height = numbers(view[2:]).split()
         svg = svgwrite.Drawing(size=size or (width, height), debug=False, role="img")
         svg["viewBox"] = numbers(view)
         svg.attribs.update({k: v for k, v in self.svg.attribs.items() if k.startswith("xmlns:")})

@@ -31,19 +31,19 @@ class Cells:
     @cached_property
     def inradii(self) -> Array:
         """Each cell's room around its centre."""
-        return np.asarray(shapely.distance(shapely.points(self.centres), shapely.boundary(self.shapes)))
+        return np.asarray(
+            shapely.distance(shapely.points(self.centres), shapely.boundary(self.shapes))
+        )
 
     @property
     def grain(self) -> float:
-        """The side of an average cell: the unit for line widths and gaps. Few cells count as 150."""
+        """The unit for line widths and gaps: the side of an average cell, among 150 or more."""
         return float(SIDE / max(len(self.shapes), 150) ** 0.5)
 
     def inset(self, distance: Array | float) -> Array:
-        return inset(self.shapes, np.minimum(distance, 0.6 * self.inradii))
-
-
-def inset(shapes: Array, distance: Array | float) -> Array:
-    return np.asarray(shapely.buffer(shapes, -distance, join_style="mitre"))
+        """The cells with their sides moved in, but never so far that one would vanish."""
+        smaller = shapely.buffer(self.shapes, -np.minimum(distance, 0.6 * self.inradii))
+        return np.where(shapely.is_empty(smaller), self.shapes, shapely.convex_hull(smaller))
 
 
 def corners(shapes: Array) -> list[Array]:

@@ -31,7 +31,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class Panel:
-    """`rows` and `ranks` lie on their side. `columns` has a bar for each x; the others are lines."""
+    """`rows` and `ranks` lie on their side. `linear` and `log` are lines."""
 
     title: str
     form: Literal["rows", "ranks", "columns", "linear", "log", "histogram"]
@@ -48,12 +48,18 @@ def draw(panels: Sequence[Panel], columns: int, description: str) -> tuple[str, 
     links: list[str] = []
     data = {f"panel{i}": _rows(panel, series, links) for i, panel in enumerate(panels)}
     views = [_view(panel, f"panel{i}", columns, series) for i, panel in enumerate(panels)]
-    spec = json.loads(_compile(json.dumps({"concat": views, "columns": columns, "config": _CONFIG})))
+    spec = json.loads(
+        _compile(json.dumps({"concat": views, "columns": columns, "config": _CONFIG}))
+    )
     for source in spec["data"]:
         if source["name"] in data:
             source["values"] = data[source["name"]]
     svg = vl_convert.vega_to_svg(spec)
-    svg = re.sub(r' (?:class|role|aria-roledescription|pointer-events|aria-hidden)="[^"<]*"(?=[^<]*>)', "", svg)
+    svg = re.sub(
+        r' (?:class|role|aria-roledescription|pointer-events|aria-hidden)="[^"<]*"(?=[^<]*>)',
+        "",
+        svg,
+    )
     svg = re.sub(r'<g([^<>]*?) aria-label="[^"]*"', r"<g\1", svg)
     svg = re.sub(r'<path d="[^"]*"(?: display="none")?/>', "", svg)  # unpainted backgrounds
 
@@ -72,7 +78,7 @@ def draw(panels: Sequence[Panel], columns: int, description: str) -> tuple[str, 
 
 @lru_cache(maxsize=32)
 def _compile(spec: str) -> str:
-    """Compiling costs more than drawing, and the charts of one exhibit differ only in their data."""
+    """Compiling costs more than drawing, and many charts differ only in their data."""
     return json.dumps(vl_convert.vegalite_to_vega(spec))
 
 
@@ -90,7 +96,9 @@ def _rows(panel: Panel, series: list[str], links: list[str]) -> list[Spec]:
                 "low": mark.y.low,
                 "high": mark.y.high,
                 "series": display.one_line(mark.series),
-                "about": display.one_line(f"{about}: {mark.label if panel.form == 'ranks' else mark.y}"),
+                "about": display.one_line(
+                    f"{about}: {mark.label if panel.form == 'ranks' else mark.y}"
+                ),
                 "href": f"https://mark/{len(links)}",
             }
         )
@@ -130,13 +138,21 @@ def _span(axis: str, value: Spec) -> Spec:
 
 
 def _sideways(panel: Panel, value: Spec, colour: Spec) -> Spec:
-    axis = {"ticks": False, "domain": False, "labelLimit": 210, "labelColor": INK, "labelPadding": 8}
+    axis = {
+        "ticks": False,
+        "domain": False,
+        "labelLimit": 210,
+        "labelColor": INK,
+        "labelPadding": 8,
+    }
     row = {"field": "x", "type": "nominal", "sort": None, "title": None, "axis": axis}
     at = {"x": value | {"field": "y"}, "color": colour}
     layers = [
         _layer("bar", at) if panel.form == "rows" else _layer("circle", at, size=80, opacity=1),
         _layer("rule", _span("x", value), color=INK),
-        _layer("text", {"x": value | {"field": "high"}, "text": {"field": "tick"}}, align="left", dx=8),
+        _layer(
+            "text", {"x": value | {"field": "high"}, "text": {"field": "tick"}}, align="left", dx=8
+        ),
         _layer("bar", {"x": {"value": 0}, "x2": {"value": 440}} | _LINK, fill="transparent"),
     ]
     several = len({mark.series for mark in panel.marks}) > 1
@@ -191,7 +207,13 @@ _CONFIG = {
     "view": {"stroke": None},
     "title": {"anchor": "start", "frame": "group", "fontSize": 13.5, "color": INK, "offset": 9},
     "text": {"color": FAINT, "fontSize": 11.5},
-    "legend": {"orient": "top", "labelColor": INK, "labelFontSize": 12.5, "labelLimit": 260},
+    "legend": {
+        "orient": "top",
+        "labelColor": INK,
+        "labelFontSize": 12.5,
+        "labelLimit": 260,
+        "symbolOpacity": 1,
+    },
     "scale": {"bandPaddingInner": 0.28},
     "axisQuantitative": {"domain": False, "ticks": False, "labelPadding": 6},
     "axis": {

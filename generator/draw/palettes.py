@@ -59,14 +59,16 @@ def _palette(ground: str, pigments: str, grey: float | None = None) -> Palette:
     return Palette(pigments.split(), ground, grey)
 
 
+# The first pigment is the commonest in a picture, and the second the rarest.
 PALETTES = {
-    "harbour": _palette("#f4efe4", "#d9481f #14284b #f2b134 #1f7f86 #eb9a7c #5d8fc0"),
-    "estuary": _palette("#eeeee6", "#0f3f5c #e3c78a #2f8f8b #c9703f #8dbbd3 #4f6b45"),
-    "orchard": _palette("#f6eedc", "#c8401d #3f5a2a #f0a81c #6b2140 #e98b4f #a3ad4b", 0.84),
-    "sherbet": _palette("#fff8ee", "#f2426e #14b0b5 #ffc428 #4b3bb8 #ff8c5a #8fd6f0", 0.88),
-    "woodblock": _palette("#f1e8d4", "#16305e #d8452b #4a7db3 #e8b86d #1d2229 #9db8bd", 0.82),
-    "cathedral": _palette("#0c0b10", "#1444c4 #f4b41a #c3122f #0f8f9c #5b2aa8 #ef7a1a"),
-    "nocturne": _palette("#0d1220", "#ffc857 #3f7fe0 #ff6f61 #62d6cf #fdf0cf #9a7cf0", 0.45),
+    "harbour": _palette("#f4efe4", "#16335c #8fb8de #de4f22 #1f8a8c #f2b134 #eba48a"),
+    "estuary": _palette("#eeeee6", "#0f3f5c #a6452b #2f8f8b #d9a05b #8dbbd3 #4f6b45"),
+    "orchard": _palette("#f8f1e2", "#e2621b #2f5d50 #f5b81e #7a1f47 #c22f26 #8fa33c", 0.88),
+    "sherbet": _palette("#fff8ee", "#f2426e #8fd6f0 #ffc428 #4b3bb8 #ff8c5a #14b0b5", 0.88),
+    "woodblock": _palette("#f1e8d4", "#16305e #1d2229 #4a7db3 #dfa94f #d8452b #7fa6a8", 0.76),
+    "agate": _palette("#16171b", "#0e9a86 #f3e2bd #e0a030 #2c5fc4 #c8452f #8fd3c4", 0.33),
+    "cathedral": _palette("#0c0b10", "#1444c4 #0f8f9c #c3122f #f4b41a #ef7a1a #4d2aa0"),
+    "nocturne": _palette("#0d1220", "#ffc857 #9a7cf0 #ff6f61 #62d6cf #fdf0cf #3f7fe0", 0.45),
     # The pigments differ in lightness as well as in hue, so they stay apart for colour-blind eyes.
-    "clear": _palette("#fafaf7", "#e69f00 #10307a #9c3a00 #56b4e9 #f5e64a #2a6fd6", 0.86),
+    "clear": _palette("#ffffff", "#10307a #e3cb1e #cf7f00 #2a6fd6 #853000 #56b4e9", 0.94),
 }

@@ -77,12 +77,14 @@ class Diagram:
 
     def polygons(self) -> Array:
         order = np.argsort(self.cell, kind="stable")
-        hulls = shapely.convex_hull(shapely.multipoints(self.heads[order], indices=self.cell[order]))
+        hulls = shapely.convex_hull(
+            shapely.multipoints(self.heads[order], indices=self.cell[order])
+        )
         return np.asarray(shapely.intersection(hulls, shapely.box(0, 0, *self.size)))
 
 
 def fit(sites: Array, targets: Array, size: Array, tolerance: float) -> Diagram:
-    """The diagram whose every area is within `tolerance` of its target, as a share of that target."""
+    """The diagram whose every area is within a share `tolerance` of its target."""
     diagram = Diagram(sites, np.zeros(len(sites)), size)
     smallest = min(diagram.areas.min(), targets.min()) / 2
     stride = 1.0

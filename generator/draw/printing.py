@@ -15,7 +15,6 @@ from generator.draw.canvas import Canvas, Picture, outline
 from generator.draw.cells import corners
 from generator.draw.colour import to_hex
 from generator.draw.palettes import ends, strength
-from generator.draw.styles.engraving import contours
 from generator.errors import NokenError
 from generator.space.table import Array
 
@@ -51,7 +50,9 @@ class Paper:
             known = ", ".join(PAPERS)
             raise NokenError(f"--paper: `{name}` is unknown.", f"Use {known}, or such as 50x70cm.")
         if max(sides) > LONGEST_SIDE:
-            raise NokenError(f"--paper: past the limit of {LONGEST_SIDE} mm.", "Choose a smaller one.")
+            raise NokenError(
+                f"--paper: past the limit of {LONGEST_SIDE} mm.", "Choose a smaller one."
+            )
         if not (min(sides) - 2 * margin >= 10 and bleed >= 0):
             raise NokenError("--margin leaves no room for the picture.", "Choose a smaller one.")
         width, height = sorted(sides, reverse=True) if landscape else sides
@@ -92,7 +93,9 @@ Recipe = dict[str, Any]
 def svg(picture: Picture, paper: Paper, recipe: Recipe, size: list[str] | None = None) -> bytes:
     size = size or [f"{side:g}mm" for side in paper.sheet]
     ground = picture.palette.ground
-    return picture.canvas.document(paper.view(picture), ground, recipe["title"], recipe, size).encode()
+    return picture.canvas.document(
+        paper.view(picture), ground, recipe["title"], recipe, size
+    ).encode()
 
 
 def pdf(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
@@ -100,12 +103,16 @@ def pdf(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     from pypdf.generic import RectangleObject
 
     points, trim = paper.sheet / INCH * 72, paper.bleed / INCH * 72
-    drawn = vl_convert.svg_to_pdf(svg(picture, paper, recipe, [f"{x:.3f}" for x in points]).decode())
+    drawn = vl_convert.svg_to_pdf(
+        svg(picture, paper, recipe, [f"{x:.3f}" for x in points]).decode()
+    )
     writer = PdfWriter(clone_from=io.BytesIO(drawn))
     page = writer.pages[0]
     page.bleedbox = page.mediabox
     page.trimbox = RectangleObject((trim, trim, points[0] - trim, points[1] - trim))
-    writer.add_metadata({"/Title": recipe["title"], "/Creator": "Noken", "/Noken": json.dumps(recipe)})
+    writer.add_metadata(
+        {"/Title": recipe["title"], "/Creator": "Noken", "/Noken": json.dumps(recipe)}
+    )
     buffer = io.BytesIO()
     writer.write(buffer)
     return buffer.getvalue()
@@ -126,11 +133,14 @@ def plotter(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     """Strokes only, in an Inkscape layer for each pen. Stronger colours get closer lines."""
     millimetre = 1 / paper.scale(picture)
     force = strength(picture.axes)
-    lines, owners = contours(picture.cells, PEN_SPACING * millimetre / (0.35 + 0.65 * force))
-    pens = np.where(force > 0, ends(picture.axes).argmax(axis=1), 6)[owners]
+    cells, rims = picture.cells, corners(picture.cells.shapes)
+    lines = np.maximum(
+        1, np.round(cells.inradii * (0.35 + 0.65 * force) / (PEN_SPACING * millimetre))
+    )
+    pens = np.where(force > 0, ends(picture.axes).argmax(axis=1), 6)
     inks = [*picture.palette.pigments, *to_hex(picture.palette.neutral[None])]
     # Rows of cells, to and fro, to keep the pen's travel short.
-    row, x = picture.cells.centres[owners, 1] // 80, picture.cells.centres[owners, 0]
+    row, x = cells.centres[:, 1] // 80, cells.centres[:, 0]
     order = np.lexsort([np.where(row % 2, -x, x), row])
     canvas = Canvas()
     canvas.svg["xmlns:inkscape"] = "http://www.inkscape.org/namespaces/inkscape"
@@ -139,8 +149,9 @@ def plotter(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
         canvas.layer["stroke-width"] = round(0.35 * millimetre, 3)
         canvas.layer["inkscape:groupmode"] = "layer"
         canvas.layer["inkscape:label"] = f"{number} {inks[pen]}"
-        for ring in corners(lines[order[pens[order] == pen]]):
-            canvas.path(outline(ring))
+        for i in order[pens[order] == pen]:
+            for size in (np.arange(lines[i]) + 0.6) / lines[i]:
+                canvas.path(outline(cells.centres[i] + size * (rims[i] - cells.centres[i])))
     size = [f"{side:g}mm" for side in paper.sheet]
     return canvas.document(paper.view(picture), None, recipe["title"], recipe, size).encode()
 

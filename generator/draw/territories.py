@@ -13,8 +13,8 @@ from generator.draw.cells import corners
 from generator.draw.colour import from_hex
 from generator.space.table import Array
 
-LARGEST, SMALLEST = 21, 10  # type sizes
-LETTER = 0.52  # the average width of a serif letter, in em
+LARGEST, SMALLEST = 24, 11  # type sizes
+LETTER = 0.46  # the average width of a serif letter, in em
 DARK, LIGHT = "#1d1b19", "#fbf8f1"
 
 
@@ -27,15 +27,15 @@ def paint(
     # Rounded, so that neighbours' shared corners are equal and their edges cancel.
     shapes = shapely.set_precision(cells.shapes, 0.01)
     lands = [shapely.union_all(shapes[inside]) for inside in members]
-    borders = [
-        "".join(map(outline, corners(shapely.get_rings(shapely.get_parts(land))))) for land in lands
-    ]
+    borders = _smooth_borders(lands, cells.size)
     canvas.begin(fill_rule="evenodd", stroke_width=0.8, stroke_linejoin="round")
     for border, inside in zip(borders, members, strict=True):
         canvas.path(border, fill=picture.colours[inside[0]], stroke=picture.colours[inside[0]])
-    canvas.begin(fill="none", stroke=picture.palette.ground, stroke_width=0.7, stroke_opacity=0.4)
+    canvas.begin(fill="none", stroke=picture.palette.ground, stroke_linejoin="round")
+    mesh = "".join(outline(ring.round(1)) for ring in corners(cells.shapes))
+    canvas.path(mesh, stroke_width=0.6, stroke_opacity=0.17)
     for border in borders:
-        canvas.path(border, stroke_linejoin="round")
+        canvas.path(border, stroke_width=1.2, stroke_opacity=0.75)
 
     taken = [_landmark(picture, name, place) for name, place in landmarks]
     canvas.begin(font_family=SERIF, font_style="italic", text_anchor="middle")
@@ -44,6 +44,22 @@ def paint(
         light = from_hex(picture.colours[members[index][0]])[0, 0] > 0.62
         if names[index] and (box := _label(picture, names[index], free, DARK if light else LIGHT)):
             taken.append(box)
+
+
+def _smooth_borders(lands: list[shapely.Geometry], size: Array) -> list[str]:
+    """Each land's outline, without the zigzag of the cells. Neighbours keep a common border."""
+    rings = [corners(shapely.get_rings(shapely.get_parts(land))) for land in lands]
+    flat = [ring for own in rings for ring in own]
+    points, which = np.unique(np.vstack(flat), axis=0, return_inverse=True)
+    loops = np.split(which.ravel(), np.cumsum([len(ring) for ring in flat])[:-1])
+    here, ahead = np.concatenate(loops), np.concatenate([np.roll(loop, 1) for loop in loops])
+    ends, others = np.append(here, ahead), np.append(ahead, here)
+    free = ((points > 0) & (points < size)).all(axis=1, keepdims=True)
+    for pull in [0.6, 0.6, -0.45] * 8:  # the push outwards keeps islands from shrinking away
+        means = np.column_stack([np.bincount(ends, axis[others]) for axis in points.T])
+        points = points + pull * free * (means / np.bincount(ends)[:, None] - points)
+    outlines = (outline(points[loop]) for loop in loops)
+    return ["".join(next(outlines) for _ in own) for own in rings]
 
 
 def _landmark(picture: Picture, name: str, place: Array) -> shapely.Geometry:
@@ -58,7 +74,9 @@ def _landmark(picture: Picture, name: str, place: Array) -> shapely.Geometry:
     return tag.union(shapely.Point(place).buffer(9)).buffer(3)
 
 
-def _label(picture: Picture, name: str, land: shapely.Geometry, ink: str) -> shapely.Geometry | None:
+def _label(
+    picture: Picture, name: str, land: shapely.Geometry, ink: str
+) -> shapely.Geometry | None:
     """Write the name as large as fits within the land, if it fits at all."""
     land = land.intersection(shapely.box(4, 4, *(picture.cells.size - 4)))
     if land.area < 500:

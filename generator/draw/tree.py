@@ -9,7 +9,7 @@ from generator import display
 from generator.draw.canvas import MONO, Canvas, numbers
 from generator.draw.charts import FAINT, INK, SERIES
 
-SIZE, LETTER, ROW, GAP, MARGIN = 13, 7.83, 22, 30, 14  # a monospace letter is 0.602 em wide
+SIZE, LETTER, ROW, GAP, MARGIN = 14, 8.43, 23, 44, 14  # a monospace letter is 0.602 em wide
 
 
 @dataclass
@@ -22,6 +22,11 @@ class Node:
     def likeliest(self, floor: float) -> "Node":
         kept = [child.likeliest(floor) for child in self.children if child.probability >= floor]
         return Node(self.token, self.probability, self.id, kept)
+
+    def crown(self, floor: float) -> "Node":
+        """The same, but each branch runs on along its likeliest way, so that it says something."""
+        kept = [child for child in self.children if child.probability >= floor] or self.children[:1]
+        return Node(self.token, self.probability, self.id, [child.crown(floor) for child in kept])
 
     def run(self) -> tuple[str, "Node"]:
         """The words up to the next fork, and the node at which they end."""
@@ -48,9 +53,7 @@ def draw_tree(root: Node, title: str, ground: str | None = "#ffffff") -> str:
 
     def place(node: Node, x: float, row: int) -> int:
         words, last = node.run() if node is not root else ("‘", root)
-        label = display.one_line(words).strip() or display.token(words)
-        if node is not root and words[:1].isalnum() and x > MARGIN + LETTER + GAP + 1:
-            label = "-" + label  # it continues a word
+        label = display.token(words)
         labels.append((label, x, _level(row), INK))
         end = x + LETTER * cell_len(label)
         if not last.children:
@@ -58,7 +61,7 @@ def draw_tree(root: Node, title: str, ground: str | None = "#ffffff") -> str:
         below = row
         for child in last.children:
             start, stop = np.array([[end + 4, _level(row)], [end + GAP - 4, _level(below)]])
-            bends = np.array([[start[0] + 12, start[1]], [start[0] + 2, stop[1]], stop])
+            bends = np.array([[start[0] + 22, start[1]], [start[0] + 4, stop[1]], stop])
             edges.append((f"M{numbers(start)}C{numbers(bends)}", child.probability))
             below = place(child, end + GAP, below)
         return max(below, row + 1)
@@ -66,7 +69,7 @@ def draw_tree(root: Node, title: str, ground: str | None = "#ffffff") -> str:
     rows = place(root, MARGIN, 0)
     canvas.begin(fill="none", stroke=SERIES[0], stroke_opacity=0.7)
     for curve, probability in edges:
-        canvas.path(curve, stroke_width=f"{0.4 + 9 * (probability / heaviest) ** 0.5:.2f}")
+        canvas.path(curve, stroke_width=f"{0.4 + 7 * (probability / heaviest) ** 0.5:.2f}")
     canvas.begin(font_family=MONO, font_size=SIZE, style="white-space:pre")
     for label, x, y, fill in labels:
         width = f"{LETTER * max(1, cell_len(label)):.1f}"  # holds whichever font the reader has

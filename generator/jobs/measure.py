@@ -44,7 +44,7 @@ class Measure(Job):
 
 @dataclass(frozen=True, eq=False)
 class Locate(Job):
-    """A point's vector, its distance from the centroid, and the tokens in its direction."""
+    """A point's vector, and its distance from the centroid."""
 
     point: Point
 
@@ -57,21 +57,14 @@ class Locate(Job):
         return (self.point,)
 
     def answer(self, model: Model, index: int) -> Record:
-        space, texts = model.space, model.vocabulary.texts
+        space = model.space
         vector = self.point.locate(space)
         record = {
             # The shortest decimals that read back as the same float32.
             "embedding": [float(str(value)) for value in vector.astype(np.float32)],
             "radius": round(float(np.linalg.norm(vector - space.centroid)) / space.radius, 5),
-            "nearest": [
-                {"id": i, "text": texts[i], "cosine": round(cosine, 4)}
-                for i, cosine in space.nearest(vector, 24)
-            ],
         }
         return record | ({"token": _token(model, self.point)} if type(self.point) is Token else {})
-
-    def agrees(self, stored: Record, fresh: Record) -> bool:
-        return super().agrees(stored["embedding"], fresh["embedding"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +86,7 @@ class Identify(Job):
 
 @dataclass(frozen=True, eq=False)
 class Validate(Job):
-    """A probe's usable words and held-out scores."""
+    """A probe's usable words, its held-out scores, and the tokens in its direction."""
 
     probe: Probe
 
@@ -106,9 +99,11 @@ class Validate(Job):
         return (self.probe,)
 
     def answer(self, model: Model, index: int) -> Record:
-        usable = self.probe.usable(model.vocabulary)
+        usable, texts = self.probe.usable(model.vocabulary), model.vocabulary.texts
+        nearest = model.space.nearest(self.probe.locate(model.space), len(usable) + 20)
         return {
-            "used": list(dict.fromkeys(model.vocabulary.texts[i] for i in usable.values())),
+            "used": list(dict.fromkeys(texts[i] for i in usable.values())),
+            "nearest": [{"id": i, "text": texts[i], "cosine": round(c, 4)} for i, c in nearest],
             "skipped": [word for word in self.probe.words if word not in usable],
             "held_out": self.probe.test(model.space, shuffled=False),
             "shuffled": self.probe.test(model.space, shuffled=True),

@@ -53,7 +53,7 @@ class Tokenise(Job):
 
 
 def windows(tokens: int, window: int) -> list[tuple[int, int, int]]:
-    """(first token read, first token predicted, end) of each window. A start token precedes each."""
+    """Each window's first token read, first token predicted, and end. A start token precedes it."""
     context = min(CONTEXT, window // 2)
     bounds = [0, *range(window - 1, tokens, window - 1 - context), tokens]
     return [(max(0, start - context), start, stop) for start, stop in pairwise(bounds)]

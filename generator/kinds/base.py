@@ -73,7 +73,8 @@ class Defining(Kind):
 def limit_definitions(count: int) -> None:
     if count > MOST_DEFINITIONS:
         raise NokenError(
-            f"samples: {count:,} definitions are past the limit of {MOST_DEFINITIONS:,} an exhibit.",
+            f"samples: {count:,} definitions are past the limit of {MOST_DEFINITIONS:,} an "
+            "exhibit.",
             "Lower `samples`, or split the exhibit in several.",
         )
 

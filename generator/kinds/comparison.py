@@ -65,7 +65,8 @@ class Comparison(Kind):
             ]
             merged[""] = replace(merged[""], marks=[*merged[""].marks, *quoted])
             caption += (
-                " GPT-J’s shares of 1,000 are quoted, not measured here; Watkins sorted definitions "
+                " GPT-J’s shares of 1,000 are quoted, not measured here; Watkins sorted "
+                "definitions "
                 "by his own keywords, each into one theme."
             )
         panels = list(merged.values())
@@ -76,7 +77,9 @@ class Comparison(Kind):
         ]
         sheet.json("data.json", {"exhibits": self.exhibits, "points": rows}, "The charted figures")
         header = ["panel", "series", "x", "share", "mean", "count", "total", "low", "high"]
-        sheet.csv("figures.csv", header, ([*map(row.get, header)] for row in rows), "The charted figures")
+        sheet.csv(
+            "figures.csv", header, ([*map(row.get, header)] for row in rows), "The charted figures"
+        )
         sizes = sorted({mark.y.total for panel in panels for mark in panel.marks})
         counts = f"{sizes[0]:,}" + f" to {sizes[-1]:,}" * (len(sizes) > 1)
         columns = 3 if len(panels) > 4 else 2
@@ -97,6 +100,8 @@ def _widest_gap(panels: list[Panel]) -> str:
     _, panel, a, b = max(gaps, key=lambda gap: gap[0])
     subject = f"“{a.x}”"
     if not isinstance(a.x, str):
-        subject = f"“{panel.title.lower()}” at {panel.x_title.split()[0].lower()} {display.number(a.x)}"
+        subject = (
+            f"“{panel.title.lower()}” at {panel.x_title.split()[0].lower()} {display.number(a.x)}"
+        )
     shares = [f"{display.percent(mark.y.value)} for {mark.series}" for mark in (a, b)]
     return f"The widest gap is in {subject}: {shares[0]}, against {shares[1]}."

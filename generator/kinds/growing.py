@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+import numpy as np
 from markupsafe import Markup
 from pydantic import Field
 
@@ -13,11 +14,11 @@ from generator.kinds.base import Kind
 from generator.lab import Lab
 from generator.site.sheet import Sheet
 from generator.source import defaults
-from generator.source.fields import Length, Prompt
+from generator.source.fields import Length
 from generator.space.points import Point
 
 MOST_NODES = 20_000
-IN_FIGURE = 110  # nodes
+IN_FIGURE = 55  # nodes, before each is followed to its end
 ON_PAGE = 3000
 
 
@@ -26,17 +27,22 @@ class Growing(Kind):
     top: Annotated[int, Field(ge=1, le=50)] = 5
     cutoff: Annotated[float, Field(gt=0, lt=1)] = 0.00001
     nodes: Annotated[int, Field(ge=2, le=MOST_NODES)] = 1000
-    tree_prompt: Prompt = defaults.TREE_PROMPT
+
+    @property
+    def growing_prompt(self) -> str:
+        raise NotImplementedError
 
     def grow(self, lab: Lab, point: Point) -> Grow:
-        return Grow(lab.model, self.tree_prompt, self.length, point, self.top, self.cutoff, self.nodes)
+        return Grow(
+            lab.model, self.growing_prompt, self.length, point, self.top, self.cutoff, self.nodes
+        )
 
     def publish_tree(self, tree: dict[str, Any], subject: str, sheet: Sheet) -> dict[str, Any]:
         """Write the tree's figures and files. Returns its part of data.json."""
         root, hidden = _assemble(tree["nodes"], sheet)
         nodes = root.walk()
         chances = sorted((node.probability for _, node in nodes), reverse=True)
-        crown = root.likeliest(chances[:IN_FIGURE][-1])
+        crown = root.crown(chances[:IN_FIGURE][-1])
         title = f"The likeliest definitions of {subject}"
         sheet.file("tree.svg", draw_tree(root, title).encode(), "The whole tree")
         small = draw_tree(crown, title)
@@ -47,8 +53,9 @@ class Growing(Kind):
         sheet.figure(
             "tree",
             sheet.part("drawing", svg=Markup(draw_tree(crown, title, ground=None)), wide=True),
-            f"Continuations of “{self.tree_prompt}” for {subject}: the likeliest "
-            f"{len(crown.walk()):,} of {len(nodes):,} nodes. An edge widens with the probability of "
+            f"Continuations of “{self.growing_prompt}” for {subject}: the likeliest branches, with "
+            f"{len(crown.walk()):,} of {len(nodes):,} nodes. An edge widens with the "
+            "probability of "
             "everything up to it, which is given at the end of each row.",
             [(sheet.link(file), label) for file, label in _LINKS.items()],
         )
@@ -59,7 +66,8 @@ class Growing(Kind):
         sheet.figure(
             "branches",
             sheet.part("branches", root=outline),
-            f"{len(outline.walk()):,} of the tree’s {len(nodes):,} nodes. Open a branch to follow it.",
+            f"{len(outline.walk()):,} of the tree’s {len(nodes):,} nodes. Open a branch to "
+            "follow it.",
         )
         sheet.values(
             nodes=f"{len(nodes):,}",
@@ -68,7 +76,8 @@ class Growing(Kind):
                 f"Finished definitions in the tree hold {display.percent(mass['finished'])} of the "
                 f"probability. The rest is pruned: {display.percent(mass['outside_top'])} lies "
                 f"outside the top {self.top} tokens, {display.percent(mass['below_cutoff'])} below "
-                f"the cutoff of {self.cutoff:g}, and {display.percent(mass['over_budget'])} past the "
+                f"the cutoff of {np.format_float_positional(self.cutoff)}, and "
+                f"{display.percent(mass['over_budget'])} past the "
                 f"budget of {self.nodes:,} nodes."
             ),
         )
@@ -101,4 +110,9 @@ def _likeliest(node: Node) -> str:
 
 def _as_json(node: Node) -> dict[str, Any]:
     children = list(map(_as_json, node.children))
-    return {"token": node.token, "id": node.id, "cumulative_prob": node.probability, "children": children}
+    return {
+        "token": node.token,
+        "id": node.id,
+        "cumulative_prob": node.probability,
+        "children": children,
+    }

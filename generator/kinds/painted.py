@@ -40,7 +40,9 @@ class Painted(Kind):
         colours = vars(self.colours(site))
         return {"title": title, "settings": settings, "palette": colours, "provenance": provenance}
 
-    def hang(self, picture: Picture, sheet: Sheet, readouts: dict[str, Any], caption: str) -> Markup:
+    def hang(
+        self, picture: Picture, sheet: Sheet, readouts: dict[str, Any], caption: str
+    ) -> Markup:
         """Write art.svg, its bitmaps and the viewer's data. Returns the viewer."""
         svg = picture.svg(sheet.title, self.recipe(sheet.title, sheet.site, sheet.provenance))
         width, height = picture.view[2:]

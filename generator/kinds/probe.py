@@ -10,7 +10,8 @@ from generator.kinds.base import Defining
 from generator.kinds.growing import Growing
 from generator.lab import Lab
 from generator.site.sheet import Sheet
-from generator.source.fields import WordList
+from generator.source import defaults
+from generator.source.fields import Prompt, WordList
 from generator.source.settings import SiteSettings
 from generator.space.clouds import Listed
 from generator.space.probes import FEWEST_WORDS, FOLDS, Probe
@@ -21,6 +22,11 @@ LABELS = {"held_out": "True labels", "shuffled": "Shuffled labels (control)"}
 
 class ProbeExhibit(Growing, Defining):
     words: WordList
+    tree_prompt: Prompt = defaults.TREE_PROMPT
+
+    @property
+    def growing_prompt(self) -> str:
+        return self.tree_prompt
 
     @property
     def point(self) -> Probe:
@@ -51,14 +57,17 @@ class ProbeExhibit(Growing, Defining):
             }
             for run in LABELS
         }
-        nearest = [token for token in located["nearest"] if not sheet.withhold(token["text"])]
+        nearest = [token for token in tests["nearest"] if not sheet.withhold(token["text"])]
         data = {
             "definition": sheet.records([definition])[0],
             "embedding": located["embedding"],
             "nearest": nearest,
             "words": tests["used"],
             "skipped": tests["skipped"],
-            **{run: {k: part.as_json() for k, part in parts.items()} for run, parts in scores.items()},
+            **{
+                run: {k: part.as_json() for k, part in parts.items()}
+                for run, parts in scores.items()
+            },
         }
         data |= self.publish_tree(tree, "the probe’s direction", sheet)
         sheet.json("data.json", data, "Direction, scores and tree")

@@ -47,7 +47,7 @@ class Slice(Painted, Defining):
 
     def check(self, site: SiteSettings, used: list[Any]) -> None:
         self.colours(site)
-        if len(set(self.tokens)) < len(self.tokens):
+        if len({str(word).strip() or word for word in self.tokens}) < len(self.tokens):
             raise NokenError("tokens: one is named twice.", "A plane needs different points.")
 
     def compute(self, lab: Lab) -> Map:
@@ -69,16 +69,20 @@ class Slice(Painted, Defining):
         (axes,), (measures,), *located = lab.ask(jobs + [Locate(lab.model, p) for p in corners])
         vectors = np.array([record["embedding"] for (record,) in located])
         origin, edges = planes.frame(vectors, self.extent)
-        names = [display.token(r["token"]["text"]) if "token" in r else "centroid" for (r,) in located]
+        names = [
+            display.token(r["token"]["text"]) if "token" in r else "centroid" for (r,) in located
+        ]
         landmarks = list(zip(names, planes.project(vectors, origin, edges), strict=True))
         side = float(np.linalg.norm(edges[0])) / measures["radius"]
         return Map(places, found, owners, np.array(axes), landmarks, side)
 
     def picture(self, results: Map, site: SiteSettings) -> Picture:
         withhold = Withhold(site.withhold)
-        texts = {owner: d["text"] for owner, d in zip(results.owners, results.definitions, strict=True)}
+        texts = {
+            owner: d["text"] for owner, d in zip(results.owners, results.definitions, strict=True)
+        }
         hidden = np.array([withhold(texts[owner]) for owner in range(len(texts))])
-        names = ["" if hidden[owner] else texts[owner].strip() for owner in range(len(texts))]
+        names = ["" if hidden[owner] else _label(texts[owner]) for owner in range(len(texts))]
         axes = np.where(hidden[:, None], 0, results.axes)[results.owners]
         cells = voronoi(results.places * SIDE, np.array([SIDE, SIDE], float))
         picture = Picture(cells, axes, self.colours(site), Canvas())
@@ -110,7 +114,9 @@ class Slice(Painted, Defining):
         sheet.json("data.json", data, "Points and territories")
         rows = ((x, y, d) for (x, y), d in zip(results.places.tolist(), found, strict=True))
         sheet.definitions_csv("definitions.csv", ["x", "y"], rows, "Definitions")
-        sheet.evidence("evidence", "Definitions on the plane", [Group("all", "Commonest first", found)])
+        sheet.evidence(
+            "evidence", "Definitions on the plane", [Group("all", "Commonest first", found)]
+        )
         through = display.listing([name for name, _ in results.landmarks])
         sheet.values(
             finding=f"The plane through {through} divides into {len(lands):,} territories; the "
@@ -127,3 +133,9 @@ class Slice(Painted, Defining):
             "across, sampled more closely where they change. Like colours have like words."
         )
         return {"viewer": self.hang(picture, sheet, readouts, caption), "lands": ranked[:12]}
+
+
+def _label(text: str) -> str:
+    """With an ellipsis if the definition ran out of length before its full stop."""
+    words = " ".join(text.split())
+    return words if "." in words[-3:] or not words else f"{words.rstrip(',')}…"

@@ -90,7 +90,8 @@ class Strata(Defining):
         rivals = [r for r, value in richness.items() if not value.differs_from(richness[peak])]
         finding = (
             f"Definitions are most varied at radius {display.number(peak)}, where "
-            f"{len(results[peak]):,} of them use {richness[peak].value:,.0f} different content words"
+            f"{len(results[peak]):,} of them use {richness[peak].value:,.0f} different "
+            "content words"
         )
         if len(rivals) > 1:
             span = f"{display.number(rivals[0])} and {display.number(rivals[-1])}"
@@ -100,7 +101,9 @@ class Strata(Defining):
             sheet.values(centroid=sheet.withhold.text(results[0][0]))
         panels = self.panels(results, sheet.name)
         each = f"{self.samples:,} random points at each radius, with 95% intervals"
-        sheet.chart("variety", panels[:2], f"Variety among {each}. Each dot leads to its definitions.")
+        sheet.chart(
+            "variety", panels[:2], f"Variety among {each}. Each dot leads to its definitions."
+        )
         sheet.chart("themes", panels[2:], f"The share of each theme among {each}.", columns=3)
         descent = [
             (group, sheet.withhold.commonest(group.definitions)[:1], self._phrases(group, sheet))
@@ -109,7 +112,8 @@ class Strata(Defining):
         sheet.figure(
             "descent",
             sheet.part("descent", levels=descent),
-            "The commonest definition at each radius, and the commonest phrases outside all themes.",
+            "The commonest definition at each radius, and the commonest phrases outside "
+            "all themes.",
         )
         return {}
 

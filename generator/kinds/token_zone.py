@@ -16,7 +16,7 @@ from generator.source import defaults
 from generator.source.fields import Samples, Themes
 from generator.space.clouds import Zone
 from generator.space.definitions import Definition, frequent_phrases, matcher, sort_into_themes
-from generator.space.statistics import Estimate, share
+from generator.space.statistics import exactly, share
 
 Results = tuple[list[Definition], dict[str, Any]]
 
@@ -55,7 +55,9 @@ class TokenZone(Defining):
         found, measures = results
         groups = self._groups(found)
         shares = [share(len(group.definitions), len(found)) for group in groups]
-        examples = [[d["text"] for d, _ in sheet.withhold.commonest(g.definitions)[:3]] for g in groups]
+        examples = [
+            [d["text"] for d, _ in sheet.withhold.commonest(g.definitions)[:3]] for g in groups
+        ]
         rest = groups[-1].definitions
         shown = [d["text"] for d in rest if not sheet.withhold(d["text"])]
         phrases = frequent_phrases(shown, 12, sheet.withhold)
@@ -80,7 +82,8 @@ class TokenZone(Defining):
         finding = f"Of {len(found):,} random points among the tokens, {shares[-1]} fit no theme."
         if self.themes and shares[0].count:
             finding = (
-                f"The commonest theme among random points of the token zone is “{groups[0].title}”, "
+                "The commonest theme among random points of the token zone is "
+                f"“{groups[0].title}”, "
                 f"in {shares[0]} of definitions; {display.percent(shares[-1].value)} fit no theme."
             )
         sheet.values(**{g.title: part for g, part in zip(groups[:-1], shares, strict=False)})
@@ -117,7 +120,7 @@ def _histogram(measures: dict[str, Any]) -> Panel:
     inner, outer = measures["zone"]
     middles = [(a + b) / 2 for a, b in pairwise(measures["histogram"]["edges"])]
     marks = [
-        Mark(x, Estimate(n, n, n, n), series="Token zone" if inner <= x <= outer else "Outside it")
+        Mark(x, exactly(n), series="Token zone" if inner <= x <= outer else "Outside it")
         for x, n in zip(middles, measures["histogram"]["counts"], strict=True)
     ]
     marks.sort(key=lambda mark: mark.series, reverse=True)

@@ -28,9 +28,12 @@ class Tree(Growing):
 
     @classmethod
     def inherit(cls, own: dict[str, Any], site: SiteSettings) -> dict[str, Any]:
-        """A tree has one prompt, under either name, and it is not the site's."""
-        prompt = own.get("prompt", own.get("tree_prompt", defaults.TREE_PROMPT))
-        return super().inherit({"prompt": prompt, "tree_prompt": prompt} | own, site)
+        """A tree does not take the site's prompt."""
+        return super().inherit({"prompt": defaults.TREE_PROMPT} | own, site)
+
+    @property
+    def growing_prompt(self) -> str:
+        return self.prompt
 
     def uses(self) -> dict[str, list[str]]:
         return {"probe": [self.probe]} if self.probe else {}

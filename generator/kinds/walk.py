@@ -17,7 +17,7 @@ from generator.source.fields import Words
 from generator.space.clouds import Line, Listed, Ray
 from generator.space.definitions import Definition, shared_tokens
 from generator.space.points import Token
-from generator.space.statistics import Estimate
+from generator.space.statistics import exactly
 
 Results = tuple[list[Definition], list[Definition], list[str]]  # steps, tokens' own, tokens
 
@@ -46,7 +46,7 @@ class Walk(Defining):
         origin = names[0] if tokens[1:] else "the centroid"
         route = f"from {origin} {'to' if tokens[1:] else 'through'} {names[-1]}"
         runs = [list(run) for _, run in groupby(range(len(found)), lambda i: found[i]["token_ids"])]
-        stretches = []
+        stretches: list[dict[str, Any]] = []
         for number, run in enumerate(runs):
             first = found[run[0]]
             before = found[run[0] - 1] if run[0] else None
@@ -61,7 +61,10 @@ class Walk(Defining):
                     "text": "[withheld]" if sheet.withhold(first["text"]) else shown,
                 }
             )
-        steps = [{"distance": d["distance"]} | r for d, r in zip(found, sheet.records(found), strict=True)]
+        steps = [
+            {"distance": d["distance"]} | r
+            for d, r in zip(found, sheet.records(found), strict=True)
+        ]
         changes = [stretch["start"] for stretch in stretches[1:]]
         data = {"tokens": tokens, "definitions": steps, "changes": changes}
         sheet.json("data.json", data, "Definitions")
@@ -72,7 +75,8 @@ class Walk(Defining):
         longest = max(stretches, key=lambda stretch: stretch["width"])
         sheet.values(
             finding=f"In {len(found)} steps {route}, the definition changes "
-            f"{display.plural(len(changes), 'time')}; the longest stretch without a change runs from "
+            f"{display.plural(len(changes), 'time')}; the longest stretch without a change "
+            "runs from "
             f"{longest['start']:.2f} to {longest['stop']:.2f} token radii.",
             changes=len(changes),
         )
@@ -85,7 +89,7 @@ class Walk(Defining):
         marks = [
             Mark(
                 found[step]["distance"],
-                Estimate(*[shared_tokens(found[step], reference)] * 3, total=1),
+                exactly(shared_tokens(found[step], reference)),
                 sheet.link(fragment=f"stretch-{number}"),
                 f"The definition of {display.token(token)}",
             )
@@ -97,6 +101,7 @@ class Walk(Defining):
         sheet.chart(
             "likeness",
             [Panel("", "linear", axis, "Tokens before diverging", marks)],
-            f"How far each of the {len(found)} definitions follows that of {' or of '.join(names)}.",
+            f"How far each of the {len(found)} definitions follows that of "
+            f"{' or of '.join(names)}.",
         )
         return {}

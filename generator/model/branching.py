@@ -8,9 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 from transformers import Cache
-from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
+from transformers.cache_utils import DynamicLayer
 
-from generator.model.cache import RoomyLayer
 from generator.model.decoding import Frame
 from generator.model.network import Network
 from generator.space.table import Array
@@ -54,20 +53,16 @@ class _PathLayer(DynamicLayer):
 class Branches:
     """Ask for a path only after its parent. The first call asks for the empty path alone."""
 
-    def __init__(self, network: Network, frame: Frame, vector: Array, share: bool = True) -> None:
+    def __init__(self, network: Network, frame: Frame, vector: Array) -> None:
         self.network = network
         slot = network.tensor(vector.astype("float32")).to(network.dtype)[None]
         self.prompt = torch.cat([network.embed(frame[0]), slot, network.embed(frame[1])])
         self.slots: dict[Path, list[int]] = {}
         self.step = _Step()
-        layers = network.new_cache(1).layers
-        self.cache = Cache(layers=[_PathLayer(self.step) for _ in layers])
-        # Rows of unequal length need attention layers, and a model that takes positions.
-        self.share = (
-            share
-            and {type(layer) for layer in layers} <= {RoomyLayer, DynamicSlidingWindowLayer}
-            and "position_ids" in inspect.signature(network.model.forward).parameters
-        )
+        self.cache = Cache(layers=[_PathLayer(self.step) for _ in network.new_cache(1).layers])
+        # Rows of unequal length need a model that takes their positions.
+        arguments = inspect.signature(network.model.forward).parameters
+        self.share = network.resumable and "position_ids" in arguments
 
     @torch.inference_mode()
     def top(self, paths: Sequence[Path], count: int) -> list[list[tuple[int, float]]]:

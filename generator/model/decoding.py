@@ -8,7 +8,8 @@ from generator.model.network import Network
 from generator.space.table import Array
 
 Frame = tuple[list[int], list[int]]  # the prompt's tokens before and after its slot
-ACCELERATOR_STRIDE = 6  # steps between looks at which rows have finished; each look is a wait
+# Steps between looks at which rows have finished. On an accelerator each look is a wait.
+CPU_STRIDE, ACCELERATOR_STRIDE = 1, 6
 
 
 @torch.inference_mode()
@@ -16,9 +17,9 @@ def decode(
     network: Network, frame: Frame, vectors: Array, length: int, stops: Array
 ) -> list[list[int]]:
     """Continue the prompt for each of `vectors`, up to a token in `stops` or to `length` tokens."""
-    cache, inputs = begin(network, frame, vectors, length)
+    cache, inputs = _begin(network, frame, vectors, length)
     is_stop = network.tensor(stops)
-    stride = 1 if network.device.type == "cpu" else ACCELERATOR_STRIDE
+    stride = CPU_STRIDE if network.device.type == "cpu" else ACCELERATOR_STRIDE
     rows = torch.arange(len(vectors), device=network.device)  # the rows still in the batch
     done = torch.zeros_like(rows, dtype=torch.bool)
     written = rows.new_full((len(vectors), length), -1)
@@ -39,15 +40,17 @@ def decode(
     return [[token for token in row if token >= 0] for row in written.tolist()]
 
 
-def begin(network: Network, frame: Frame, vectors: Array, length: int) -> tuple[Cache, Tensor]:
+def _begin(network: Network, frame: Frame, vectors: Array, length: int) -> tuple[Cache, Tensor]:
     """Read the words before the slot once for all rows. Returns the cache and the next inputs."""
     before, after = frame
     cache = network.new_cache(len(before) + len(after) + length)
-    if before:
+    if before and network.resumable:
         network.choose(network.embed([before]), cache)
         cache.reorder_cache(network.tensor([0] * len(vectors)))
+        before = []
     slot = network.tensor(vectors.astype("float32")).to(network.dtype)[:, None]
-    return cache, torch.cat([slot, network.embed([after]).expand(len(vectors), -1, -1)], dim=1)
+    left, right = (network.embed([ids]).expand(len(vectors), -1, -1) for ids in (before, after))
+    return cache, torch.cat([left, slot, right], dim=1)
 
 
 def _survivors(done: Tensor) -> Tensor:

@@ -20,7 +20,9 @@ def choose(requested: str) -> torch.device:
     if not present.get(requested, True):
         raise NokenError(f"--device {requested}: torch finds no such device.", "Use --device auto.")
     if requested == "cuda":
-        return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
+        return torch.device(
+            "cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count()
+        )
     return torch.device(requested)
 
 

@@ -39,7 +39,9 @@ def resolve(name: str, revision: str | None) -> tuple[str, int | None]:
             info = hub.model_info(name, revision=revision, timeout=PATIENCE)
     except NokenError as unreachable:
         try:
-            return hub.resolve_revision(name, revision=revision, local_files_only=True).resolved, None
+            return hub.resolve_revision(
+                name, revision=revision, local_files_only=True
+            ).resolved, None
         except (errors.RevisionResolutionError, ValueError):
             raise unreachable from None
     return str(info.sha), info.safetensors.total if info.safetensors else None

@@ -8,9 +8,10 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor
 from transformers import AutoModelForCausalLM, Cache
+from transformers.cache_utils import DynamicSlidingWindowLayer
 
 from generator.errors import NokenError
-from generator.model.cache import roomy_cache
+from generator.model.cache import RoomyLayer, roomy_cache
 from generator.model.head import Head
 from generator.model.kernels import has_onednn, tune
 from generator.space.table import Array
@@ -29,6 +30,9 @@ class Network:
         tune(model, onednn)
         self.head = Head(model.get_output_embeddings(), self.tensor(real), onednn)
         model.set_output_embeddings(self.head)
+        # Recurrent layers can go on from their cache only one token at a time.
+        layers = {type(layer) for layer in self.new_cache(1).layers}
+        self.resumable = layers <= {RoomyLayer, DynamicSlidingWindowLayer}
 
     @classmethod
     def load(cls, folder: Path, dtype: str, place: str | torch.device, real: Array) -> "Network":

@@ -1,7 +1,6 @@
 """What the model expects at each position of a text, and text that it writes itself."""
 
 import torch
-from torch import Tensor
 
 from generator.model.network import Network
 from generator.space.table import Array
@@ -11,16 +10,15 @@ PIECE = 256  # positions whose logits exist at once; each costs four bytes a tok
 
 @torch.inference_mode()
 def predict(network: Network, window: list[int], count: int) -> tuple[Array, Array]:
-    """For each of the window's last `count` tokens: the likeliest token there, and its surprisal."""
-    inputs, first = network.embed([window[:-1]]), len(window) - count - 1
-    cache = network.new_cache(len(window))
-    if first:
-        network.choose(inputs[:, :first], cache)
-    parts = []
-    for start in range(first, len(window) - 1, PIECE):
-        piece = inputs[:, start : start + PIECE]
-        scores = network.log_probabilities(network.logits(piece, cache, piece.shape[1])[0])
-        actual = network.tensor(window[start + 1 : start + 1 + PIECE])
+    """The likeliest token at each of the window's last `count` places, and the surprisal there."""
+    inputs, end = network.embed([window[:-1]]), len(window) - 1
+    cache, size = network.new_cache(end), PIECE if network.resumable else count
+    parts, read = [], 0
+    for start in range(end - count, end, size):
+        stop = min(start + size, end)
+        logits = network.logits(inputs[:, read:stop], cache, keep=stop - start)
+        scores, read = network.log_probabilities(logits[0]), stop
+        actual = network.tensor(window[start + 1 : stop + 1])
         # A placeholder typed into a text is struck out like padding; its surprisal must be finite.
         chance = scores.gather(1, actual[:, None])[:, 0].clamp(min=-100)
         parts.append((scores.argmax(dim=1), -chance))

@@ -115,5 +115,5 @@ class Vocabulary:
         """The text of generated tokens, and how many of its characters each token completes."""
         spoken = [i for i in ids if i not in self.end_ids]
         stages = self.decode([spoken[: n + 1] for n in range(len(ids))])
-        ends = [len(commonprefix([stage, stages[-1]])) for stage in stages]
+        ends = [len(commonprefix([stage, stages[-1]])) for stage in stages]  # noqa: RUF071
         return stages[-1], np.diff([0, *ends]).tolist()

@@ -64,7 +64,9 @@ class Assembly:
         for path, page in pages.items():
             yield path, page.replace(ROOT, "../" * path.count("/")).encode()
         for work in works:
-            yield from ((f"{work.name}/{name}", data) for name, data in work.rendering.files.items())
+            yield from (
+                (f"{work.name}/{name}", data) for name, data in work.rendering.files.items()
+            )
         yield "404.html", self._render("404.html", title="No such page").encode()
         yield "sitemap.xml", self._render("sitemap.xml", paths=map(quote, pages)).encode()
         yield "assets/search-index.js", self._index(works, texts)
@@ -101,7 +103,9 @@ class Assembly:
                 prose=texts[path],
             )
         yield page("search.html", "search.html", cover, title="Search", description="")
-        for previous, work, following in zip([None, *works], works, [*works[1:], None], strict=False):
+        for previous, work, following in zip(
+            [None, *works], works, [*works[1:], None], strict=False
+        ):
             about = {"work": work, "description": work.description or work.rendering.finding}
             yield page(
                 work.path,
@@ -158,7 +162,9 @@ class Assembly:
         root, found = self.site.root, {}
         for folder in (TEMPLATES / "assets", root / "templates" / "assets"):
             for path in sorted(p for p in folder.rglob("[!.]*") if p.is_file()):
-                checked = path if folder.parent == TEMPLATES else inside(root, path.relative_to(root))
+                checked = (
+                    path if folder.parent == TEMPLATES else inside(root, path.relative_to(root))
+                )
                 found[f"assets/{path.relative_to(folder).as_posix()}"] = checked.read_bytes()
         if (root / "style.css").exists():
             found["assets/style.css"] += b"\n" + read_lines(inside(root, "style.css")).encode()

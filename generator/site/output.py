@@ -21,14 +21,18 @@ AT_CWD, RENAME_EXCHANGE = -100, 2
 class Output:
     def __init__(self, folder: Path, source: Path) -> None:
         self.folder = folder.resolve()
-        if self.folder.is_relative_to(source.resolve()) or source.resolve().is_relative_to(self.folder):
+        if self.folder.is_relative_to(source.resolve()) or source.resolve().is_relative_to(
+            self.folder
+        ):
             raise NokenError(
                 f"the output folder overlaps the source folder {source}.",
                 "Give --output a folder beside it.",
                 folder,
             )
         if self.folder.exists() and not (self.folder / MANIFEST).is_file():
-            names = {p.name for p in self.folder.iterdir()} if self.folder.is_dir() else {folder.name}
+            names = (
+                {p.name for p in self.folder.iterdir()} if self.folder.is_dir() else {folder.name}
+            )
             if foreign := sorted(names - HARMLESS):
                 raise NokenError(
                     f"holds files that Noken did not write, such as {foreign[0]}.",

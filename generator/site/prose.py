@@ -115,8 +115,12 @@ class Prose:
             if url.scheme in SCHEMES:
                 return written
             if url.scheme or url.netloc:
-                raise NokenError(f"cannot link to {written}.", "Use https:, mailto: or a file name.")
-            target = self._target(unquote(url.path)) if url.path else page_path(self.site, self.document)
+                raise NokenError(
+                    f"cannot link to {written}.", "Use https:, mailto: or a file name."
+                )
+            target = (
+                self._target(unquote(url.path)) if url.path else page_path(self.site, self.document)
+            )
         if url.fragment:
             self.fragments.append((target, unquote(url.fragment), written))
         return link(target, unquote(url.fragment)) if url.path else written

@@ -155,5 +155,5 @@ class Sheet:
         with template_errors():
             template = self._jinja.get_template(f"kinds/{self.settings.kind}.html")
             module = template.make_module({"sheet": self, "figures": figures, **context})
-        out.lead, out.body = getattr(module, "lead", ""), str(module) + self.part("colophon")
+        out.lead, out.body = getattr(module, "lead", ""), f"{module}{self.part('colophon')}"
         return out

@@ -66,6 +66,10 @@ def template_errors() -> Iterator[None]:
     try:
         yield
     except jinja2.TemplateError as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith("html")]
+        frames = [
+            f for f in traceback.extract_tb(error.__traceback__) if f.filename.endswith("html")
+        ]
         where = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else ""
-        raise NokenError(f"template error: {error}", "Mend or remove the template.", where) from error
+        raise NokenError(
+            f"template error: {error}", "Mend or remove the template.", where
+        ) from error

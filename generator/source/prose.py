@@ -3,11 +3,14 @@
 import re
 import statistics
 import textwrap
+from itertools import pairwise
 
 from generator.source.reading import trim
 
 HEADER = re.compile(r"^\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]*\*\*\*", re.I | re.M)
-FOOTER = re.compile(r"^(?:\*\*\* ?END OF TH(?:E|IS)|End of(?: the)?) Project Gutenberg", re.I | re.M)
+FOOTER = re.compile(
+    r"^(?:\*\*\* ?END OF TH(?:E|IS)|End of(?: the)?) Project Gutenberg", re.I | re.M
+)
 CREDIT = re.compile(r"\A\s*(?:Produced|E-?text prepared|Transcribed) (?:by|from) .*?\n\n", re.S)
 CODE = re.compile(r"[{}=<>\\|]|\w\(|^(?:#|//|[-*+] |\d+[.)] )")
 NARROWEST, WIDEST = 55, 130  # margins at which prose is wrapped; verse is mostly narrower
@@ -29,7 +32,7 @@ def unwrap(text: str, always: bool = False) -> str:
     """
     parts = re.split(r"(\n{2,})", text)
     paragraphs = [textwrap.dedent(part).split("\n") for part in parts[::2]]
-    running = [lines for lines in paragraphs if _runs_on(lines)]
+    running = [lines for lines in paragraphs if _runs_on(lines) and len(lines[0]) > 48]
     widths = [len(line) for lines in running for line in lines[:-1]]
     margin = statistics.quantiles(widths, n=10, method="inclusive")[-1] if len(widths) > 1 else 0
     full = [filled for lines in running for filled in _filled(lines, margin)]
@@ -47,7 +50,9 @@ def unwrap(text: str, always: bool = False) -> str:
 
 def _runs_on(lines: list[str]) -> bool:
     rest = lines[1:]
-    if not rest or 3 * sum(line[:1] in " \t" or bool(CODE.search(line)) for line in rest) > len(rest):
+    if not rest or 3 * sum(line[:1] in " \t" or bool(CODE.search(line)) for line in rest) > len(
+        rest
+    ):
         return False
     return 3 * sum(line.lstrip("\"'‘“«(_")[:1].islower() for line in rest) >= len(rest)
 
@@ -56,5 +61,5 @@ def _filled(lines: list[str], margin: float) -> list[bool]:
     """For each line break: would the next word have reached the margin?"""
     return [
         len(line) + 1 + len(following.split(" ")[0]) >= margin - 2
-        for line, following in zip(lines, lines[1:], strict=False)
+        for line, following in pairwise(lines)
     ]

@@ -84,7 +84,9 @@ def load_site(root: Path, kinds: Mapping[str, type[K]], drafts: bool = False) ->
     raise_together(errors)
     for exhibit in site.exhibits.values():
         with _collect(errors, exhibit.path):
-            used = [_named(site, k, n) for k, names in exhibit.settings.uses().items() for n in names]
+            used = [
+                _named(site, k, n) for k, names in exhibit.settings.uses().items() for n in names
+            ]
             exhibit.settings.check(settings, used)
     if settings.cover:
         with _collect(errors, root / "site.toml"):

@@ -4,6 +4,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -36,7 +37,9 @@ def split_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
         return {}, text
     parts = FENCE.split(text.lstrip(" \t"), maxsplit=2)
     if len(parts) < 3:
-        raise NokenError("the front matter is not closed.", "Put +++ alone on a line after it.", path)
+        raise NokenError(
+            "the front matter is not closed.", "Put +++ alone on a line after it.", path
+        )
     head = parts[0] + parts[1]
     return parse_toml(head, path), "\n" * head.count("\n") + parts[2]
 
@@ -76,7 +79,7 @@ def validate(settings: type[S], values: dict[str, Any], path: Path, root: Path) 
 def _key(location: tuple[int | str, ...], values: Any) -> str:
     """The keys of a location that the author wrote, without pydantic's names for union members."""
     keys = list(location[:1])
-    for step, following in zip(location, location[1:], strict=False):
+    for step, following in pairwise(location):
         values = values.get(step) if isinstance(values, dict) else None
         if isinstance(values, dict) and (following in values or str(following).isalpha()):
             keys.append(following)
@@ -94,7 +97,9 @@ def _explain(error: ErrorDetails, settings: type[BaseModel]) -> tuple[str, str]:
     if error["type"] == "missing":
         return "is missing.", "Add it."
     if error["type"] == "literal_error":
-        return f"{given!r} is unknown.", suggest(str(given), re.findall("'(.*?)'", context["expected"]))
+        return f"{given!r} is unknown.", suggest(
+            str(given), re.findall("'(.*?)'", context["expected"])
+        )
     rule = error["msg"].removeprefix("Input ").removeprefix("Value ")
     if error["type"] == "less_than_equal":
         return f"{given} is past the limit.", f"Use at most {context['le']:,}."

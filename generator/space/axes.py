@@ -9,7 +9,12 @@ import numpy as np
 
 from generator.space.table import Array, unit
 
-GRAMMAR_AXES = 32  # the reference's leading axes, dropped outright
+# The constants below were tuned on other texts than those on which benchmarks/meaning.py reports.
+GRAMMAR_AXES = 64  # the reference's leading axes, dropped outright
+WHITENING = 0.6  # the power of the reference's variance that divides the rest
+SURPRISAL_POWER = 1.5
+KINSHIP_FLOOR = 0.4
+MOST_PAIRS = 3000  # fitted; every pair is projected
 FEWEST_WHOLE = 8  # with fewer whole tokens than this, pieces of characters are fitted too
 
 
@@ -29,11 +34,15 @@ class Reading:
         return Reading(self.actual[whole], self.predicted[whole], self.surprisal[whole])
 
     def misses(self) -> tuple[Array, Array, Array]:
-        """The distinct mispredicted pairs [n, 2] to fit, their counts and squared surprisals."""
+        """The distinct mispredicted pairs [n, 2] to fit, their counts and their weights."""
         wrong = self.actual != self.predicted
         both = np.stack([self.actual, self.predicted], axis=1)[wrong]
         pairs, which, counts = np.unique(both, axis=0, return_inverse=True, return_counts=True)
-        return pairs, counts, np.bincount(which.ravel(), self.surprisal[wrong] ** 2, len(pairs))
+        return (
+            pairs,
+            counts,
+            np.bincount(which.ravel(), self.surprisal[wrong] ** SURPRISAL_POWER, len(pairs)),
+        )
 
 
 def plain_axes(table: Array, text: Reading) -> Array:
@@ -53,16 +62,17 @@ def meaning_axes(table: Array, text: Reading, reference: Reading) -> Array:
     whiten = _whitening(table, reference)
     pairs, counts, weights = text.misses()
     _, word = np.unique(pairs[:, 0], return_inverse=True)
-    weights = weights / np.sqrt(np.bincount(word, counts))[word]  # a refrain is not a theme
-    rows = (_differences(table, pairs) @ whiten) * weights[:, None]
-    total = rows.sum(axis=0, keepdims=True)
-    # All products of two rows, less those of rows that share a token. A row shares both of its
-    # tokens with itself, so that product is taken away twice and must be put back once.
-    tokens, where = np.unique(pairs, return_inverse=True)
-    by_token = np.zeros((len(tokens), rows.shape[1]))
-    np.add.at(by_token, where.reshape(-1, 2), rows[:, None])
-    agreement = total.T @ total - by_token.T @ by_token + rows.T @ rows
-    return _finish(table, text, whiten @ _leading(agreement))
+    weights = weights / np.bincount(word, counts)[word] ** 0.25  # a refrain is not a theme
+    heaviest = np.argsort(-weights, kind="stable")[:MOST_PAIRS]
+    pairs, weights = pairs[heaviest], weights[heaviest]
+    directions = unit(_differences(table, pairs) @ whiten)
+    # Two pairs count together by how alike they are. Alone, a pair counts just enough to give a
+    # text of one or two words its axes.
+    kinship = (directions @ directions.T).clip(0) + KINSHIP_FLOOR
+    kinship[(pairs[:, None, :, None] == pairs[None, :, None, :]).any(axis=(2, 3))] = 0
+    np.fill_diagonal(kinship, 1e-3)
+    rows = directions * weights[:, None]
+    return _finish(table, text, whiten @ _leading(rows.T @ kinship @ rows))
 
 
 def colour_coordinates(table: Array, text: Reading, axes: Array) -> Array:
@@ -92,7 +102,7 @@ def _whitening(table: Array, reference: Reading) -> Array:
     # A wide model's small variances are poorly measured, so they are raised towards the mean.
     shrink = (table.shape[1] / max(counts.sum(), 1)) ** 2 * variances.mean() + 1e-12
     kept = table.shape[1] - min(GRAMMAR_AXES, table.shape[1] // 8)
-    return np.asarray(axes[:, :kept] / np.sqrt(variances[:kept].clip(0) + shrink))
+    return np.asarray(axes[:, :kept] / (variances[:kept].clip(0) + shrink) ** WHITENING)
 
 
 def _leading(matrix: Array) -> Array:

@@ -72,7 +72,7 @@ def sort_into_themes(
 def frequent_phrases(
     texts: Iterable[str], count: int, hidden: Callable[[str], bool]
 ) -> list[tuple[str, int]]:
-    """Recurring runs of two to five words, each counted once a text. No two share a content word."""
+    """Recurring runs of two to five words, counted once a text. No two share a content word."""
     tally: Counter[tuple[str, ...]] = Counter()
     for run in map(words, texts):
         spans = (run[i : i + n] for n in range(2, 6) for i in range(len(run) - n + 1))

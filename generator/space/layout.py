@@ -19,7 +19,9 @@ def lay_out(vectors: Array, seed: int) -> Array:
         mapped = _umap(distinct, flat, seed)
         flat = _principal(np.where(np.isfinite(mapped), mapped, np.nanmean(mapped, axis=0)))
     span = np.ptp(flat, axis=0)
-    placed = np.divide(flat - flat.min(axis=0), span, out=np.full_like(flat, 0.5), where=span > 1e-6)
+    placed = np.divide(
+        flat - flat.min(axis=0), span, out=np.full_like(flat, 0.5), where=span > 1e-6
+    )
     return np.asarray(placed[which.ravel()], float)
 
 

@@ -75,7 +75,9 @@ class Centre:
         levels = list(self.noisy.values())
         return {
             metric: decay.fit_curves(
-                list(self.noisy), [int(self.scores(metric, x).sum()) for x in levels], len(levels[0])
+                list(self.noisy),
+                [int(self.scores(metric, x).sum()) for x in levels],
+                len(levels[0]),
             )
             for metric in ("exact", "keystring")
             if metric in self.half_lives

@@ -67,7 +67,7 @@ def next_places(places: Array, labels: Array, count: int) -> Array:
     shake = stream("shake", len(places)).uniform(-1e-4, 1e-4, (len(ends), 2))
     middles = (ends.mean(axis=1) + shake).round(6).clip(1e-4, 1 - 1e-4)
     room = KDTree(places).query(middles)[0].round(9)
-    nearby, free, chosen = KDTree(middles), room > 1e-3, []
+    nearby, free, chosen = KDTree(middles), room > 1e-3, list[int]()
     for index in np.argsort(-room, kind="stable"):
         if free[index] and len(chosen) < count:
             chosen.append(index)

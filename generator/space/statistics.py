@@ -43,6 +43,10 @@ class Estimate:
         return head | counts | {"total": self.total, "low": self.low, "high": self.high}
 
 
+def exactly(value: float) -> Estimate:
+    return Estimate(value, value, value, 1)
+
+
 def share(count: int, total: int) -> Estimate:
     """Wilson's interval, which stays sensible at 0% and 100%."""
     if not total:
@@ -68,4 +72,6 @@ def variety(samples: Sequence[Iterable[Hashable]]) -> Estimate:
 
 
 def _around(value: float, error: float, total: int) -> Estimate:
-    return Estimate(value, round(max(0.0, value - Z * error), 5), round(value + Z * error, 5), total)
+    return Estimate(
+        value, round(max(0.0, value - Z * error), 5), round(value + Z * error, 5), total
+    )

@@ -56,7 +56,7 @@ class Space:
         return float(inner), float(outer)
 
     def nearest(self, vector: Array, count: int) -> list[tuple[int, float]]:
-        """The tokens that lie most nearly in a point's direction from the centroid, with cosines."""
+        """The tokens most nearly in a point's direction from the centroid, with cosines."""
         direction = unit(vector - self.centroid)
         along = (self.table @ direction.astype(np.float32))[self.lexicon.real]
         cosines = (along - self.centroid @ direction) / np.maximum(self.distances, 1e-12)

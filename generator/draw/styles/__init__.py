@@ -8,6 +8,7 @@ from generator.draw.styles import (
     engraving,
     facets,
     field,
+    flat,
     glass,
     mosaic,
     orbs,
@@ -31,8 +32,8 @@ STYLES = {
     "engraving": Style(engraving.paint, "woodblock"),
     "field": Style(field.paint, "orchard"),
     "thread": Style(thread.paint, "nocturne"),
-    "facets": Style(facets.paint, "harbour"),
+    "facets": Style(facets.paint, "agate"),
     "orbs": Style(orbs.paint, "sherbet"),
-    "voronoi": Style(mosaic.paint, "harbour", weighted=False),
+    "voronoi": Style(flat.paint, "harbour", weighted=False),
     "scatter": Style(scatter.paint, "harbour", weighted=False),
 }

@@ -1,11 +1,14 @@
-"""Flat colour, edge to edge."""
+"""Glazed tiles, edge to edge. The glaze runs thin and pale at each tile's rim."""
 
-from generator.draw.canvas import Picture, outline
+from generator.draw.canvas import Picture, rounded
 from generator.draw.cells import corners
+from generator.draw.colour import shade, to_hex
+from generator.draw.styles import flat
 
 
 def paint(picture: Picture) -> None:
-    # Renderers let the ground show between abutting shapes. A rim of each one's colour closes it.
-    picture.canvas.begin(stroke_width=round(picture.cells.grain / 60 + 0.3, 2), stroke_linejoin="round")
-    for points, colour in zip(corners(picture.cells.shapes), picture.colours, strict=True):
-        picture.canvas.path(outline(points), fill=colour, stroke=colour)
+    cells = picture.cells
+    flat.lay(picture, to_hex(shade(picture.lab, 0.36 * (1 - picture.lab[:, 0]), 0.72)))
+    picture.canvas.begin()
+    for tile, colour in zip(corners(cells.inset(cells.grain / 30)), picture.colours, strict=True):
+        picture.canvas.path(rounded(tile, cells.grain / 7), fill=colour)

@@ -4,7 +4,7 @@ from generator.draw.canvas import Picture
 
 
 def paint(picture: Picture) -> None:
-    radius = picture.cells.grain / 7
+    radius = picture.cells.grain / 6
     picture.canvas.begin(stroke=picture.palette.ground, stroke_width=round(radius / 6, 2))
     for site, colour in zip(picture.cells.sites, picture.colours, strict=True):
         picture.canvas.disc(site, radius, fill=colour)

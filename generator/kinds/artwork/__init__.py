@@ -50,7 +50,9 @@ class Artwork(Painted):
     def words(self) -> str:
         """The text as the model reads it."""
         text = prose.strip_gutenberg(self.text.content)
-        return text if self.line_breaks == "keep" else prose.unwrap(text, self.line_breaks == "join")
+        return (
+            text if self.line_breaks == "keep" else prose.unwrap(text, self.line_breaks == "join")
+        )
 
     def uses(self) -> dict[str, list[str]]:
         return {"axes_from": [self.axes_from]} if self.axes_from else {}
@@ -62,7 +64,9 @@ class Artwork(Painted):
         if not prose.strip_gutenberg(self.text.content):
             raise NokenError("text: holds only a Project Gutenberg header.", "Put a text in it.")
         for other in used:
-            same = all(getattr(other, key) == getattr(self, key) for key in ("kind", "model", "revision"))
+            same = all(
+                getattr(other, key) == getattr(self, key) for key in ("kind", "model", "revision")
+            )
             if not same or other.axes_from or other.grammar != self.grammar:
                 raise NokenError(
                     f"axes_from: `{self.axes_from}` cannot lend its axes.",
@@ -71,7 +75,10 @@ class Artwork(Painted):
 
     def compute(self, lab: Lab) -> Composition:
         model = lab.model
-        texts = [self.words(), *(lab.exhibits[name].words() for name in self.uses().get("axes_from", []))]
+        texts = [
+            self.words(),
+            *(lab.exhibits[name].words() for name in self.uses().get("axes_from", [])),
+        ]
         shared: list[Job] = [Improvise(model), *([Atlas(model)] if self.layout == "atlas" else [])]
         own_map = [LayOut(model, [], self.seed)] if self.layout == "text" else []
         guess = Predict(model, [0] * (len(texts[0]) // CHARACTERS_A_TOKEN + 1), WINDOW)
@@ -89,7 +96,9 @@ class Artwork(Painted):
             mapped = [[[table[list(ids)].mean(axis=0) for ids in distinct]]]
         place = dict(zip(distinct, mapped[0][0], strict=True))
         places = np.array([place[ids] for ids in passage.pieces])
-        return Composition(passage, {name: np.array(values) for name, values in axes.items()}, places)
+        return Composition(
+            passage, {name: np.array(values) for name, values in axes.items()}, places
+        )
 
     def picture(self, results: Composition, site: SiteSettings) -> Picture:
         return results.paint(self.style, self.colours(site), self.grammar, self.aspect)

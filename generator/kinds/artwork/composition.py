@@ -31,7 +31,9 @@ class Passage:
     def join(cls, text: str, split: dict[str, Any], windows: list[dict[str, Any]]) -> "Passage":
         """Of several pieces, the most surprising miss stands for all; their surprisals add up."""
         ids = np.array(split["ids"])
-        predicted, surprisal = (np.concatenate([w[k] for w in windows]) for k in ("predicted", "surprisal"))
+        predicted, surprisal = (
+            np.concatenate([w[k] for w in windows]) for k in ("predicted", "surprisal")
+        )
         guesses = [guess for window in windows for guess in window["texts"]]
         spans = list(pairwise([*split["firsts"], len(ids)]))
         rank = surprisal + 1000 * (ids != predicted)
@@ -40,7 +42,9 @@ class Passage:
             [text[a:b] for a, b in pairwise([*split["starts"], len(text)])],
             [tuple(split["ids"][a:b]) for a, b in spans],
             [guesses[i] for i in chief],
-            Reading(ids[chief], predicted[chief], np.add.reduceat(surprisal, split["firsts"]).round(4)),
+            Reading(
+                ids[chief], predicted[chief], np.add.reduceat(surprisal, split["firsts"]).round(4)
+            ),
         )
 
     @property

@@ -23,7 +23,9 @@ def axis_ends(work: Composition, axes: Array, palette: Palette) -> list[dict[str
             if nearest[i] == end and reach[i, end] > 0 and len(pairs) < PAIRS:
                 pairs.setdefault(passage.texts[i], passage.predicted_texts[i])
         listed = [{"text": text, "predicted_text": guess} for text, guess in pairs.items()]
-        found.append({"axis": end // 2 + 1, "sign": "+-"[end % 2], "colour": pigment, "pairs": listed})
+        found.append(
+            {"axis": end // 2 + 1, "sign": "+-"[end % 2], "colour": pigment, "pairs": listed}
+        )
     return found
 
 
@@ -36,6 +38,10 @@ def clusters(work: Composition, axes: Array, palette: Palette) -> list[dict[str,
     means = np.zeros((len(names), 3))
     np.add.at(means, which, axes[missed] / np.bincount(which)[which, None])
     return [
-        {"words": names[found.members].tolist(), "colour": palette.hex(found.axes[None])[0], "p": found.p}
+        {
+            "words": names[found.members].tolist(),
+            "colour": palette.hex(found.axes[None])[0],
+            "p": found.p,
+        }
         for found in find_clusters(work.places[missed][firsts], means)
     ]

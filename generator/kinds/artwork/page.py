@@ -30,7 +30,8 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> dict[str, Any]:
     passage, palette, axes = work.passage, picture.palette, work.axes[art.grammar]
     tokens = _tokens(art, work, picture)
     foreseen = share(int((~passage.missed).sum()), len(tokens))
-    finding = f"The model foresaw {foreseen.count:,} of this text’s {display.plural(len(tokens), 'token')}."
+    size = display.plural(len(tokens), "token")
+    finding = f"The model foresaw {foreseen.count:,} of this text’s {size}."
     caption = _caption(art, work, len(picture.colours))
     data: dict[str, Any] = {"style": art.style, "grammar": art.grammar, "grouped": work.grouped}
     readouts: dict[str, Any] = {}
@@ -41,13 +42,17 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> dict[str, Any]:
         data["clusters"] = legend.clusters(work, axes, palette)
         worst = tokens[int(passage.reading.surprisal.argmax())]
         if worst["id"] != worst["predicted_id"]:
-            actual, guess = (display.shorten(worst[k], 40) or display.token(worst[k]) for k in COLUMNS[1:4:2])
+            actual, guess = (
+                display.shorten(worst[k], 40) or display.token(worst[k]) for k in COLUMNS[1:4:2]
+            )
             finding += f" It was most surprised by “{actual}”, where it expected “{guess}”."
         sheet.csv("tokens.csv", COLUMNS, ([t[key] for key in COLUMNS] for t in tokens), "Tokens")
         parts = [tokens[start : start + MOST_CELLS] for start in range(0, len(tokens), MOST_CELLS)]
         if work.grouped:
             counts = np.bincount(work.owners).tolist()
-            readouts["samples"] = [[*_sample(passage, i), n] for i, n in zip(work.firsts, counts, strict=True)]
+            readouts["samples"] = [
+                [*_sample(passage, i), n] for i, n in zip(work.firsts, counts, strict=True)
+            ]
     else:  # in the order of the text, even surprisals would be a fingerprint of it
         bare = [{key: token[key] for key in ("x", "y", "area", "colour")} for token in tokens]
         data["tokens"] = sorted(bare, key=lambda token: (token["y"], token["x"]))
@@ -101,11 +106,16 @@ def _sample(passage: Passage, i: int) -> list[Any]:
 
 
 def _caption(art: Artwork, work: Composition, cells: int) -> str:
-    size = "the larger, the more it surprised the model" if STYLES[art.style].weighted else "placed by likeness"
+    size = (
+        "the larger, the more it surprised the model"
+        if STYLES[art.style].weighted
+        else "placed by likeness"
+    )
     subject = f"{display.plural(cells, 'cell')}, one for each token of the text: {size}."
     if work.grouped:
         subject = (
-            f"The {len(work.places):,} tokens are grouped into {cells:,} cells: each distinct token "
+            f"The {len(work.places):,} tokens are grouped into {cells:,} cells: each "
+            "distinct token "
             "has one for all the times that it was missed, in their mean colour, and one for all "
             "the times that it was foreseen."
         )
@@ -116,9 +126,17 @@ def _studies(art: Artwork, work: Composition, sheet: Sheet) -> None:
     """The same text in other ways: the source's plot, and what the author asked for."""
     own = art.colours(sheet.site)
 
-    def study(file: str, width: int, style: str = art.style, palette: Any = own, grammar: str = art.grammar) -> str:
+    def study(
+        file: str,
+        width: int,
+        style: str = art.style,
+        palette: Any = own,
+        grammar: str = art.grammar,
+    ) -> str:
         picture = work.paint(style, palette, grammar, art.aspect)
-        sheet.file(file, raster.webp(raster.png(picture.svg(""), width / picture.view[2]), width, 74))
+        sheet.file(
+            file, raster.webp(raster.png(picture.svg(""), width / picture.view[2]), width, 74)
+        )
         return file
 
     plot = work.paint("scatter", own, art.grammar, art.aspect)
@@ -126,15 +144,25 @@ def _studies(art: Artwork, work: Composition, sheet: Sheet) -> None:
     sheet.figure(
         "scatter",
         sheet.part("plates", plates=[("scatter.svg", "The scatter plot", "")]),
-        f"The same colours as dots on a UMAP of {'the whole vocabulary' if art.layout == 'atlas' else 'the text’s tokens'}"
+        "The same colours as dots on a UMAP of "
+        f"{'the whole vocabulary' if art.layout == 'atlas' else 'the text’s tokens'}"
         ", whose axes have no units. Repeats of a token form a rosette around its place.",
     )
     if art.compare_grammar:
         plates = [
-            (study(f"grammar-{grammar}.webp", 900, grammar=grammar), label, _ends(work, grammar, own, art))
-            for grammar, label in [("keep", "Before: grammar kept"), ("remove", "After: grammar removed")]
+            (
+                study(f"grammar-{grammar}.webp", 900, grammar=grammar),
+                label,
+                _ends(work, grammar, own, art),
+            )
+            for grammar, label in [
+                ("keep", "Before: grammar kept"),
+                ("remove", "After: grammar removed"),
+            ]
         ]
-        caption = "The same cells, coloured by plain differences and by what is particular to this text."
+        caption = (
+            "The same cells, coloured by plain differences and by what is particular to this text."
+        )
         sheet.figure("grammar", sheet.part("plates", plates=plates), caption)
     if art.contact_sheet:
         rows = {
@@ -145,7 +173,9 @@ def _studies(art: Artwork, work: Composition, sheet: Sheet) -> None:
             for style in STYLES
         }
         sheet.page("contact-sheet.html", "Contact sheet", "contact-sheet.html", rows=rows)
-        diagonal = [(*plates[i % len(plates)], style) for i, (style, plates) in enumerate(rows.items())]
+        diagonal = [
+            (*plates[i % len(plates)], style) for i, (style, plates) in enumerate(rows.items())
+        ]
         sheet.figure(
             "styles",
             sheet.part("swatches", plates=diagonal),

@@ -77,7 +77,9 @@ class Neighbourhood(Defining):
         points: list[tuple[Point, str]] = [(Token(w), str(w)) for w in dict.fromkeys(self.tokens)]
         for harvest in harvests:
             shell = Shell(harvest.radius, self.seed)
-            points += [(Noken(shell, i), f"noken {i} at radius {shell.radius:g}") for i in harvest.found]
+            points += [
+                (Noken(shell, i), f"noken {i} at radius {shell.radius:g}") for i in harvest.found
+            ]
         answers = iter(lab.ask([job for point, _ in points for job in self._jobs(lab, point)]))
         centres: dict[str, Centre] = {}
         for _, name in points:
@@ -93,7 +95,9 @@ class Neighbourhood(Defining):
 
     def _jobs(self, lab: Lab, point: Point) -> list[Job]:
         control = Around(point, 0.0, "plain", self.seed)
-        noisy = [Around(point, noise, mode, self.seed) for mode in self._modes for noise in self._noise]
+        noisy = [
+            Around(point, noise, mode, self.seed) for mode in self._modes for noise in self._noise
+        ]
         return [
             Locate(lab.model, point),
             self.define(lab, Listed((point,))),
@@ -125,7 +129,8 @@ class Neighbourhood(Defining):
         for harvest in results.harvests:
             if harvest.short:
                 sheet.out.notices.append(
-                    f"The harvest at radius {harvest.radius:g} ended after {harvest.tried:,} points, "
+                    f"The harvest at radius {harvest.radius:g} ended after "
+                    f"{harvest.tried:,} points, "
                     f"with {display.plural(len(harvest.found), 'different definition')} of the "
                     f"{harvest.wanted} wanted."
                 )

@@ -102,13 +102,18 @@ def _panels(centre: Centre, normalised: bool, sheet: Sheet) -> list[Panel]:
 
 def _groups(centre: Centre, keystrings: list[str], hidden: bool) -> list[Group]:
     def group(where: str, title: str, found: list[Definition]) -> Group:
-        notes = [f"{METRICS[metric]}: {centre.estimate(metric, found)}." for metric in centre.metrics]
+        notes = [
+            f"{METRICS[metric]}: {centre.estimate(metric, found)}." for metric in centre.metrics
+        ]
         reference = None if hidden else centre.reference
         return Group(where, title, found, " ".join(notes), matcher(keystrings), reference)
 
     levels = {0.0: centre.control} | centre.levels
     return [
-        *(group(anchor(n), f"Noise {n:g}" if n else "No noise", found) for n, found in levels.items()),
+        *(
+            group(anchor(n), f"Noise {n:g}" if n else "No noise", found)
+            for n, found in levels.items()
+        ),
         *(
             group(anchor(n, matched=True), f"Plain, as far as normalised {n:g}", found)
             for n, found in centre.matched.items()

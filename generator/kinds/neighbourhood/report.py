@@ -97,7 +97,9 @@ def render(results: Results, sheet: Sheet) -> dict[str, Any]:
 
     listed = [(centre, one.name(centre), slug(centre.label)) for centre in centres]
     sections = [(one.anchor(n), f"Noise {n:g}", n, False) for n in sorted({0.0, *results.noise})]
-    sections += [(one.anchor(n, True), f"Plain, as far as {n:g}", n, True) for n in centres[0].matched]
+    sections += [
+        (one.anchor(n, True), f"Plain, as far as {n:g}", n, True) for n in centres[0].matched
+    ]
     sheet.page(
         "levels.html", "Centres by noise", "levels.html", centres=listed, sections=sections,
         metrics={metric: METRICS[metric] for metric in results.metrics},
@@ -118,7 +120,7 @@ def _modes(centre: Centre, normalised: bool) -> dict[str, Any]:
 
 
 def _ranking(centres: list[Centre], sheet: Sheet) -> str:
-    """Chart the centres by the half-life nearest to meaning that most have, and state the result."""
+    """Chart the centres by the half-life nearest to meaning that most have, and sum it up."""
     having = {m: [centre for centre in centres if m in centre.half_lives] for m in DECAYS}
     metric = next((m for m in DECAYS if 2 * len(having[m]) > len(centres)), None)
     if metric is None:
@@ -128,7 +130,7 @@ def _ranking(centres: list[Centre], sheet: Sheet) -> str:
     marks = [
         Mark(
             one.name(centre) if centre.word else _describe(centre, sheet),
-            Estimate(*(x or life.limit for x in (life.value, life.low, life.high)), total=0),
+            Estimate(life.value or life.limit, life.low or life.limit, life.high or life.limit, 0),
             sheet.link(f"{slug(centre.label)}.html"),
             label=str(life),
         )
@@ -137,12 +139,13 @@ def _ranking(centres: list[Centre], sheet: Sheet) -> str:
     sheet.chart(
         "ranking",
         [Panel("", "ranks", "", "Half-life (token radii of noise)", marks)],
-        f"The noise at which {SUBJECTS[metric]} halves, for {display.plural(len(ranked), 'centre')}. "
+        f"The noise at which {SUBJECTS[metric]} halves, for "
+        f"{display.plural(len(ranked), 'centre')}. "
         "The 95% intervals come from resampling, and leave out the error of interpolating between "
         "levels of noise.",
     )
-    median = lives[0].show(statistics.median_low(life.value or np.inf for life in lives))
-    median = lives[0].show(None) if median == "inf" else median
+    middle = lives[len(lives) // 2]
+    median = middle.show(middle.value)
     sheet.values(half_life=median)
     finding = f"{SUBJECTS[metric].capitalize()} halves at a noise of {median} token radii"
     if len(ranked) == 1:
@@ -169,7 +172,9 @@ def _shapes(centres: list[Centre]) -> str:
         parts += [f"cannot tell for {undecided}"] * bool(undecided)
         if parts:
             among = display.plural(undecided + votes.total(), "centre")
-            sentences.append(f"For {SUBJECTS[metric]}, of {among} the data {display.listing(parts)}.")
+            sentences.append(
+                f"For {SUBJECTS[metric]}, of {among} the data {display.listing(parts)}."
+            )
     return " ".join(sentences) or "There is no decay to fit."
 
 
@@ -191,7 +196,8 @@ def _distance_table(results: Results, sheet: Sheet) -> list[dict[str, float]]:
         "distances",
         sheet.part("distance_table", rows=rows),
         "How far normalised points land from their centre, in token radii. Noise r at right angles "
-        "to a centre at radius ρ lands at ρ√(2 − 2ρ/√(ρ² + r²)); the formula is averaged over these "
+        "to a centre at radius ρ lands at ρ√(2 − 2ρ/√(ρ² + r²)); the formula is averaged "
+        "over these "
         "centres, and also given for ρ = 1.",
     )
     return rows
@@ -207,7 +213,9 @@ def _equal_distance(results: Results, sheet: Sheet) -> None:
         )
 
     marks = {
-        metric: [mark(metric, noise, matched) for matched in (False, True) for noise in results.noise]
+        metric: [
+            mark(metric, noise, matched) for matched in (False, True) for noise in results.noise
+        ]
         for metric in results.metrics
     }
     sheet.chart(

@@ -1,0 +1,1 @@
+"""Measurements that the docs report. The tests use the same baselines."""

@@ -1,0 +1,63 @@
+"""`python -m benchmarks`: see docs/speed.md and docs/method.md."""
+
+from pathlib import Path
+
+import click
+
+from benchmarks import command_speed, engines, gpu, meaning, model_speed
+from benchmarks.harness import open_model
+from generator.source import defaults
+
+MODELS = [defaults.MODEL, "openai-community/gpt2"]
+
+
+@click.group(invoke_without_command=True)
+@click.option("--model", "names", multiple=True, default=MODELS, help="May be given several times.")
+@click.option("--quick", is_flag=True, help="Small inputs only.")
+@click.pass_context
+def main(context: click.Context, names: list[str], quick: bool) -> None:
+    """With no command: time every feature beside its baseline, on the CPU."""
+    context.obj = names
+    if not context.invoked_subcommand:
+        context.invoke(models, quick=quick)
+        command_speed.run()
+
+
+@main.command()
+@click.option("--quick", is_flag=True, help="Small inputs only.")
+@click.pass_obj
+def models(names: list[str], quick: bool) -> None:
+    """Only definitions, trees and predictions."""
+    for name in names:
+        model_speed.run(open_model(name), quick)
+
+
+@main.command()
+def commands() -> None:
+    """Only whole commands."""
+    command_speed.run()
+
+
+@main.command("engines")
+@click.pass_obj
+def other_engines(names: list[str]) -> None:
+    """Definitions beside ONNX Runtime, OpenVINO and torch.compile."""
+    for name in names:
+        engines.run(open_model(name))
+
+
+@main.command("gpu")
+def on_gpu() -> None:
+    """Definitions on CUDA, with random weights in GPT-J's shape."""
+    gpu.run("cuda")
+
+
+@main.command("meaning")
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.pass_obj
+def of_meaning(names: list[str], files: list[Path]) -> None:
+    """How well colour shows meaning, in the first 800 tokens of each English text."""
+    meaning.run(open_model(names[0], "auto"), files)
+
+
+main()

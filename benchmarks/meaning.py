@@ -1,0 +1,147 @@
+"""Does colour show meaning rather than grammar? Three measures, on any English texts.
+
+Word-class share: among mispredicted tokens, the adjusted R² of the three axes on the word classes
+of the actual and the predicted token. The classes come from TextBlob's lexicon.
+
+Planted theme: 25 nouns are replaced by words of one theme. The AUC says how well distance from the
+planted words' mean colour, leaving each out in turn, tells them from the other nouns.
+
+Control: the same with 25 unrelated nouns. They are as surprising but share no theme, so a colouring
+that shows meaning, and not mere surprise, scores near 0.5.
+"""
+
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+from textblob.en import parser
+
+from benchmarks.harness import header, row
+from generator.jobs.text import Colour, Improvise
+from generator.model.model import Model
+from generator.source import prose
+from generator.source.fields import read_text
+from generator.space.axes import Reading
+from generator.space.table import Array
+
+TOKENS, PLANTED, THEMES_A_TEXT = 800, 25, 3
+# Model-written lists. None of the themes was used in tuning.
+THEMES = {
+    "sea": "ship sail anchor harbor wave tide sailor captain deck mast ocean reef coral shore boat "
+    "voyage crew port island dock vessel bay beach cargo fleet coast lagoon",
+    "medicine": "doctor nurse fever wound surgery patient vaccine clinic pill dose infection tumor "
+    "therapy diagnosis hospital symptom surgeon virus injection disease drug cough rash "
+    "ulcer asthma",
+    "clothes": "shirt coat hat dress shoe boot jacket glove skirt belt collar sleeve button pocket "
+    "cotton silk wool robe uniform cap pants socks leather costume garment vest gown",
+    "plants": "oak pine rose fern moss maple leaf blossom tree grass weed vine shrub flower seed "
+    "root stem bush herb bamboo palm cedar orchid cactus bark pollen twig",
+    "law": "judge jury lawyer court trial verdict witness statute crime prison appeal evidence "
+    "defendant attorney lawsuit justice arrest testimony prosecutor contract penalty fraud "
+    "tribunal "
+    "plaintiff conviction",
+    "sky": "planet star comet moon orbit galaxy telescope eclipse asteroid rocket satellite meteor "
+    "gravity sun universe astronaut crater constellation spacecraft cosmos nebula atmosphere "
+    "horizon supernova equator",
+}
+UNRELATED = (
+    "tiger bread violin rifle ladder doctor island pencil mortgage elbow cloud tractor church "
+    "algebra pillow senator copper tennis virus bridge novel jacket planet wedding printer"
+)
+
+
+def word_classes(text: str, ends: list[int]) -> list[str]:
+    """The class of the word in which each position ends."""
+    found = list(re.finditer(r"\w+|[^\w\s]", text))
+    classes = ["space"] * len(text)
+    for word, (_, tag) in zip(found, parser.find_tags([word[0] for word in found]), strict=True):
+        classes[word.start() : word.end()] = [tag[:2] if tag[0].isalpha() else "mark"] * len(
+            word[0]
+        )
+    return [classes[end - 1] for end in ends]
+
+
+def class_share(axes: Array, *classes: Array) -> float:
+    design = np.hstack([column[:, None] == np.unique(column) for column in classes]).astype(float)
+    weights, _, rank, _ = np.linalg.lstsq(design, axes, rcond=None)
+    unexplained = ((axes - design @ weights) ** 2).sum() / (len(axes) - rank)
+    return float(1 - unexplained / axes.var(axis=0, ddof=1).sum())
+
+
+def planted_auc(planted: Array, others: Array) -> float:
+    rest = (planted.sum(axis=0) - planted) / (len(planted) - 1)
+    near = np.linalg.norm(planted - rest, axis=1)
+    return float((near[:, None] < np.linalg.norm(others - planted.mean(axis=0), axis=1)).mean())
+
+
+class Measurer:
+    def __init__(self, model: Model) -> None:
+        self.model, self.reference = model, Improvise(model.identity).answer(model, 0)
+
+    def colour(self, ids: Array) -> tuple[Reading, dict[str, Array]]:
+        reading = Reading(ids, *self.model.predict(ids.tolist(), len(ids)))
+        axes = Colour(self.model.identity, reading, reading, self.reference).answer(self.model, 0)
+        return reading, {grammar: np.array(values) for grammar, values in axes.items()}
+
+    def measure(self, text: str, turn: int) -> dict[str, list[float]] | None:
+        """By `grammar`: the share, the AUC and the control. None if the text has too few nouns."""
+        vocabulary, chance = self.model.vocabulary, random.Random(turn)
+        tokens, spans = (part[:TOKENS] for part in vocabulary.split(text[: 10 * TOKENS]))
+        ids, ends = np.array(tokens), [end for _, end in spans]  # type: ignore[misc]
+        classes = np.array(word_classes(text[: 10 * TOKENS], ends))
+        nouns = [
+            i
+            for i in np.flatnonzero(classes == "NN")
+            if re.fullmatch(r" [a-z]{3,}", vocabulary.texts[ids[i]])
+            and not text[ends[i] :][:1].isalpha()
+        ]
+        if len(nouns) < PLANTED + 15:
+            return None
+
+        def plant(words: str) -> list[float]:
+            single = [
+                x[0] for word in words.split() if len(x := vocabulary.encode(f" {word}")) == 1
+            ]
+            where, changed = chance.sample(nouns, min(PLANTED, len(single))), ids.copy()
+            changed[where] = single[: len(where)]
+            others = sorted(set(nouns) - set(where))
+            return [planted_auc(a[where], a[others]) for a in self.colour(changed)[1].values()]
+
+        reading, axes = self.colour(ids)
+        missed = reading.actual != reading.predicted
+        guesses = [vocabulary.texts[i] for i in reading.predicted[missed]]
+        guessed = np.array([word_classes(guess, [len(guess)])[0] for guess in guesses])
+        themes = [
+            list(THEMES.values())[(turn * THEMES_A_TEXT + i) % len(THEMES)]
+            for i in range(THEMES_A_TEXT)
+        ]
+        aucs, controls = np.mean([plant(theme) for theme in themes], axis=0), plant(UNRELATED)
+        return {
+            grammar: [class_share(values[missed], classes[missed], guessed), aucs[i], controls[i]]
+            for i, (grammar, values) in enumerate(axes.items())
+        }
+
+
+def run(model: Model, files: list[Path]) -> dict[str, Array]:
+    measurer, results = Measurer(model), []
+    header("Text (keep → remove)", "Word-class share", "Planted theme", "Control")
+
+    def report(name: str, result: dict[str, Array] | dict[str, list[float]]) -> None:
+        row(
+            name,
+            *(f"{a:.2f} → {b:.2f}" for a, b in zip(result["keep"], result["remove"], strict=True)),
+        )
+
+    for turn, file in enumerate(files):
+        text = prose.unwrap(prose.strip_gutenberg(read_text(file).content))
+        if result := measurer.measure(text, turn):
+            results.append(result)
+            report(file.name, result)
+        else:
+            row(file.name, "too few nouns", "", "")
+    if not results:
+        return {}
+    means = {key: np.mean([result[key] for result in results], axis=0) for key in results[0]}
+    report("Mean", means)
+    return means

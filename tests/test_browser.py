@@ -1,0 +1,188 @@
+"""The showcase in Chromium."""
+
+import re
+import threading
+from functools import partial
+from html import unescape
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from generator.site.formats import slug
+
+PAGES = [
+    *(f"{name}.html" for name in ["index", "essay", "about", "search", "404"]),
+    *(f"{name}/index.html" for name in ["low-water", "three-words", "ten-words", "zone", "strata"]),
+    *(f"{name}/index.html" for name in ["tokens-normalised", "crossing", "centroid", "the-fool"]),
+    "zone-compared/index.html",
+    "four-seasons/contact-sheet.html",
+    "ten-words/all.html",
+    "tokens/levels.html",
+    f"tokens/{slug(' thief')}.html",
+]
+
+
+class Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def roots(showcase):
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=showcase.folder))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield {
+        "file": showcase.gallery.as_uri() + "/",
+        "sub-path": f"http://127.0.0.1:{server.server_port}/gallery/",
+    }
+    server.shutdown()
+
+
+@pytest.fixture
+def visit(browser, roots):
+    pages = []
+
+    def open_page(path, **options):
+        pages.append(browser.new_page(**options))
+        pages[-1].goto(roots["file"] + path)
+        return pages[-1]
+
+    yield open_page
+    for page in pages:
+        page.close()
+
+
+@pytest.mark.parametrize(
+    ("root", "width", "scheme"),
+    [
+        ("file", 1440, "light"),
+        ("file", 390, "dark"),
+        ("sub-path", 390, "light"),
+        ("sub-path", 1440, "dark"),
+    ],
+)
+def test_every_kind_of_page(browser, roots, root, width, scheme):
+    page, faults = (
+        browser.new_page(viewport={"width": width, "height": 900}, color_scheme=scheme),
+        [],
+    )
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", lambda r: r.url.startswith((roots[root], "data:")) or faults.append(r.url))
+    for path in PAGES:
+        page.goto(roots[root] + path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        if root == "file":  # between them, these two runs have both widths and both schemes
+            found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+            faults += [
+                (v["id"], v["nodes"][0]["html"])
+                for v in found
+                if v["impact"] in ("serious", "critical")
+            ]
+        assert not faults, path
+    page.close()
+
+
+def test_no_link_is_broken_and_no_page_is_heavy(showcase):
+    pages = {path: path.read_text("utf-8") for path in showcase.gallery.rglob("*.html")}
+    ids = {path: set(re.findall(r' id="([^"]+)"', text)) for path, text in pages.items()}
+    shared = sum(
+        p.stat().st_size
+        for p in showcase.gallery.glob("assets/**/*")
+        if p.suffix in (".woff2", ".css")
+    )
+    for path, text in pages.items():
+        weight = len(text.encode()) + shared
+        for tag, address in re.findall(
+            r'<(\w+)[^<>]*? (?:href|src)="(?!https:|data:)([^"]+)"', text
+        ):
+            url, fragment = urldefrag(urljoin(path.as_uri(), unescape(address)))
+            target = Path(unquote(urlsplit(url).path))
+            assert target.is_file(), (path, address)
+            assert not fragment or unquote(fragment) in ids[target], (path, address)
+            weight += target.stat().st_size * (tag in ("img", "script"))
+        assert weight < 1_000_000, path  # even with every lazy image loaded
+        if path.name != "404.html":
+            assert (
+                path.parent / unquote(re.search('og:image" content="(.*?)"', text)[1])
+            ).is_file()
+
+
+def test_the_keyboard_reaches_everything(visit):
+    page = visit("low-water/index.html")
+    wanted = page.locator("a[href], button, [tabindex='0']").count()
+    for _ in range(wanted):
+        page.keyboard.press("Tab")
+        page.evaluate("document.activeElement.dataset.reached = 1")
+    assert page.locator("[data-reached]").count() == wanted
+
+    page.locator(".stage").focus()
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+    third = page.locator(".passage span").nth(2)
+    expect(third).to_have_class("lit")
+    page.keyboard.press("ArrowDown")
+    expect(third).not_to_have_class("lit")
+    page.keyboard.press("+")
+    assert "scale(1.6)" in page.locator(".lens").get_attribute("style")
+
+
+def test_pointing_at_a_cell_marks_its_token_and_the_reverse(visit, showcase):
+    tokens = showcase.data("low-water")["tokens"]
+    token = max(tokens, key=lambda token: token["area"])
+    page = visit("low-water/index.html", viewport={"width": 1440, "height": 1100}, has_touch=True)
+    side = page.locator(".stage").bounding_box()["width"]
+    place = {axis: side * (44 + 1000 * token[axis]) / 1088 for axis in "xy"}
+    page.locator(".stage").tap(position=place)
+    expect(page.locator(".lit")).to_have_attribute("data-cell", str(token["cell"]))
+    expect(page.locator(".readout")).to_contain_text(
+        f"expected {token['predicted_text'].replace(' ', '·')}. Probability"
+    )
+    outline = page.locator(".halo").get_attribute("points")
+    page.locator(".passage span").nth(20).hover()
+    assert page.locator(".halo").get_attribute("points") not in ("", outline)
+
+    page.get_by_label("Zoom in").click()
+    before = page.locator(".lens").bounding_box()["x"]
+    page.locator(".stage").drag_to(page.locator(".stage"), target_position={"x": 300, "y": 300})
+    assert page.locator(".lens").bounding_box()["x"] < before
+    page.get_by_text("Full screen").click()
+    expect(page.locator(".viewer:fullscreen")).to_be_visible()
+
+
+def test_a_bar_leads_to_its_definitions(visit):
+    page = visit("essay.html")
+    page.locator("a[aria-label*='membership'][href^='zone/']").first.click()
+    section = page.locator("section:target")
+    expect(section.locator("h2")).to_have_text("membership")
+    everything = section.locator("li:visible").count()
+    page.fill("#filter", "church")
+    assert 0 < section.locator("li:visible").count() < everything
+
+
+def test_search_finds_pages_texts_and_definitions(visit, showcase):
+    page = visit("search.html")
+    rare = showcase.data("zone")["definitions"][-1]["text"].strip()
+    for query, place in [
+        ("tarot", "semantic void"),
+        ("foret", "Train de nuit"),
+        (rare, "The token zone"),
+    ]:
+        page.fill("#query", query)
+        expect(page.locator("#results")).to_contain_text(place)
+    page.locator("#results a").first.click()
+    expect(page.locator("section:target li:visible").first).to_contain_text(rare)
+
+
+def test_pages_work_without_scripts(visit):
+    page = visit("centroid/index.html", java_script_enabled=False)
+    before = page.locator(".branches li:visible").count()
+    page.locator(".branches summary").first.click()
+    assert page.locator(".branches li:visible").count() < before
+    expect(
+        visit("low-water/index.html", java_script_enabled=False).locator(".lens img")
+    ).to_be_visible()
