@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from generator import display
 from generator.draw.canvas import MONO, Canvas, numbers
-from generator.draw.charts import FAINT, INK, SERIES
+from generator.draw.panels import FAINT, INK, SERIES
 
 SIZE, LETTER, ROW, GAP, MARGIN = 14, 8.43, 23, 44, 14  # a monospace letter is 0.602 em wide
 

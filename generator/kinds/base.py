@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from generator.draw.canvas import Picture
-from generator.draw.charts import Panel
+from generator.draw.panels import Panel
 from generator.errors import NokenError
 from generator.jobs.define import Define
 from generator.lab import Lab

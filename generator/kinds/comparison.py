@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from generator import display
-from generator.draw.charts import SERIES, Mark, Panel
+from generator.draw.panels import SERIES, Mark, Panel
 from generator.errors import NokenError
 from generator.kinds.base import Kind
 from generator.lab import Lab

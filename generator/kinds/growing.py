@@ -52,7 +52,7 @@ class Growing(Kind):
         mass = tree["mass"] | {"withheld": hidden}
         sheet.figure(
             "tree",
-            sheet.part("drawing", svg=Markup(draw_tree(crown, title, ground=None)), wide=True),
+            sheet.part("tree", svg=Markup(draw_tree(crown, title, ground=None))),
             f"Continuations of “{self.growing_prompt}” for {subject}: the likeliest branches, with "
             f"{len(crown.walk()):,} of {len(nodes):,} nodes. An edge widens with the "
             "probability of "

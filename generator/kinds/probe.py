@@ -3,7 +3,7 @@
 from typing import Any
 
 from generator import display
-from generator.draw.charts import Mark, Panel
+from generator.draw.panels import Mark, Panel
 from generator.errors import NokenError
 from generator.jobs.measure import Locate, Validate
 from generator.kinds.base import Defining

@@ -117,7 +117,10 @@ class Slice(Painted, Defining):
         sheet.evidence(
             "evidence", "Definitions on the plane", [Group("all", "Commonest first", found)]
         )
-        through = display.listing([name for name, _ in results.landmarks])
+        through = display.listing(
+            [f"“{name.lstrip('·')}”" for name, _ in results.landmarks[: len(self.tokens)]]
+            + ["the centroid"] * (3 - len(self.tokens))
+        )
         sheet.values(
             finding=f"The plane through {through} divides into {len(lands):,} territories; the "
             f"largest, “{ranked[0][0]}”, covers {display.percent(ranked[0][1])} of the map.",

@@ -3,7 +3,7 @@
 from typing import Any
 
 from generator import display
-from generator.draw.charts import Mark, Panel
+from generator.draw.panels import Mark, Panel
 from generator.kinds.base import Defining, limit_definitions
 from generator.lab import Lab
 from generator.site.evidence import Group

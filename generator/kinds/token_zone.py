@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from generator import display
-from generator.draw.charts import Mark, Panel
+from generator.draw.panels import Mark, Panel
 from generator.jobs.measure import Measure
 from generator.kinds.base import Defining
 from generator.lab import Lab

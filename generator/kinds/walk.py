@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from generator import display
-from generator.draw.charts import Mark, Panel
+from generator.draw.panels import Mark, Panel
 from generator.jobs.measure import Identify
 from generator.kinds.base import Defining
 from generator.lab import Lab

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from generator import display
 from generator.draw import charts, raster
-from generator.draw.charts import Panel
+from generator.draw.panels import Panel
 from generator.site import formats
 from generator.site.evidence import Group, Withhold, mark
 from generator.site.rendering import Rendering
@@ -102,13 +102,14 @@ class Sheet:
         return html
 
     def chart(self, key: str, panels: Sequence[Panel], caption: str, columns: int = 2) -> Markup:
-        inline, alone = charts.draw(panels, columns, caption)
+        chart = charts.draw(panels, columns)
+        alone = chart.svg(caption)
         picture = raster.png(alone, scale=2)
         self.file(f"charts/{key}.svg", alone.encode())
         self.file(f"charts/{key}.png", picture)
         self.preview(picture)
         links = [(self.link(f"charts/{key}.{end}"), end.upper()) for end in ("svg", "png")]
-        return self.figure(key, self.part("drawing", svg=Markup(inline)), caption, links)
+        return self.figure(key, self.part("chart", chart=chart), caption, links)
 
     def preview(self, png: bytes, ground: str = "#ffffff") -> None:
         """The first picture offered stands for the exhibit, in its room and when it is shared."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from generator import display
-from generator.draw.charts import Panel
+from generator.draw.panels import Panel
 from generator.errors import NokenError
 from generator.jobs.base import Job
 from generator.jobs.measure import Locate

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from generator import display
-from generator.draw.charts import Mark, Panel
+from generator.draw.panels import Mark, Panel
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet

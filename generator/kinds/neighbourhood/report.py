@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from generator import display
-from generator.draw.charts import Mark, Panel
+from generator.draw.panels import Mark, Panel
 from generator.kinds.neighbourhood import centre as one
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
@@ -21,6 +21,11 @@ SUBJECTS = {
     "keystring": "the share of definitions with a keystring",
     "shared": "the number of tokens before a definition diverges",
     "exact": "the share of exact matches",
+}
+CURVES = {
+    "power law": "a power law",
+    "exponential": "an exponential",
+    "logistic": "a logistic curve",
 }
 
 
@@ -165,16 +170,15 @@ def _describe(centre: Centre, sheet: Sheet) -> str:
 
 def _shapes(centres: list[Centre]) -> str:
     sentences = []
-    for metric in ("exact", "keystring"):
+    for metric, measure in [("exact", "exact matches"), ("keystring", "keystrings")]:
         votes = Counter(c.fits[metric].preferred for c in centres if metric in c.fits)
         undecided = votes.pop(decay.UNDECIDED, 0)
-        parts = [f"prefer the {curve} for {count}" for curve, count in votes.most_common()]
+        tally = [f"{CURVES[curve]} for {count}" for curve, count in votes.most_common()]
+        parts = [f"prefer {display.listing(tally)}"] * bool(tally)
         parts += [f"cannot tell for {undecided}"] * bool(undecided)
         if parts:
             among = display.plural(undecided + votes.total(), "centre")
-            sentences.append(
-                f"For {SUBJECTS[metric]}, of {among} the data {display.listing(parts)}."
-            )
+            sentences.append(f"In {measure}, over {among}, the data {', and '.join(parts)}.")
     return " ".join(sentences) or "There is no decay to fit."
 
 

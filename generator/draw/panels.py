@@ -1,0 +1,31 @@
+"""What a chart shows, as plain records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from generator.space.statistics import Estimate
+
+INK, FAINT, GRID = "#26231f", "#6a645b", "#e4dfd5"  # style.css swaps these in the dark
+SERIES = ["#2f6db0", "#d4622a", "#8a8f98", "#1f9c86", "#b0569e", "#c9a227", "#6b4f3a", "#6cb8e0"]
+
+
+@dataclass(frozen=True)
+class Mark:
+    x: float | str
+    y: Estimate
+    href: str = ""  # the evidence
+    series: str = ""
+    label: str = ""  # beside a row, or under a column in place of x
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`rows` and `ranks` lie on their side. `linear` and `log` are lines."""
+
+    title: str
+    form: Literal["rows", "ranks", "columns", "linear", "log", "histogram"]
+    x_title: str
+    y_title: str
+    marks: Sequence[Mark]
+    top: float | None = None  # of the value axis, where panels should share one
