@@ -26,24 +26,22 @@ from generator.space.axes import Reading
 from generator.space.table import Array
 
 TOKENS, PLANTED, THEMES_A_TEXT = 800, 25, 3
-# Model-written lists. None of the themes was used in tuning.
+# Model-written lists. None of these themes was used in tuning.
 THEMES = {
-    "sea": "ship sail anchor harbor wave tide sailor captain deck mast ocean reef coral shore boat "
-    "voyage crew port island dock vessel bay beach cargo fleet coast lagoon",
-    "medicine": "doctor nurse fever wound surgery patient vaccine clinic pill dose infection tumor "
-    "therapy diagnosis hospital symptom surgeon virus injection disease drug cough rash "
-    "ulcer asthma",
-    "clothes": "shirt coat hat dress shoe boot jacket glove skirt belt collar sleeve button pocket "
-    "cotton silk wool robe uniform cap pants socks leather costume garment vest gown",
-    "plants": "oak pine rose fern moss maple leaf blossom tree grass weed vine shrub flower seed "
-    "root stem bush herb bamboo palm cedar orchid cactus bark pollen twig",
-    "law": "judge jury lawyer court trial verdict witness statute crime prison appeal evidence "
-    "defendant attorney lawsuit justice arrest testimony prosecutor contract penalty fraud "
-    "tribunal "
-    "plaintiff conviction",
-    "sky": "planet star comet moon orbit galaxy telescope eclipse asteroid rocket satellite meteor "
-    "gravity sun universe astronaut crater constellation spacecraft cosmos nebula atmosphere "
-    "horizon supernova equator",
+    "body": "elbow knee ankle shoulder wrist thumb chest throat liver lung kidney skull spine jaw "
+    "tongue neck stomach muscle bone finger toe hip cheek heel chin",
+    "weather": "rain snow storm thunder lightning fog wind frost hail cloud breeze drought flood "
+    "hurricane tornado mist sunshine humidity rainfall monsoon dew rainbow forecast climate ice",
+    "money": "bank loan debt tax profit wage salary coin dollar budget credit mortgage pension "
+    "invoice cash rent fee investor stock bond currency income revenue price wallet",
+    "sport": "soccer tennis golf hockey baseball basketball football rugby cricket coach referee "
+    "stadium athlete tournament league medal champion boxing marathon trophy team score player "
+    "swimming wrestling",
+    "church": "priest bishop altar prayer chapel monk saint angel sermon bible temple pope gospel "
+    "prophet cathedral parish baptism worship abbey faith clergy hymn shrine pastor monastery",
+    "computers": "keyboard laptop server software database browser router processor monitor file "
+    "password network modem pixel algorithm compiler mouse printer website email disk internet "
+    "download firewall cursor",
 }
 UNRELATED = (
     "tiger bread violin rifle ladder doctor island pencil mortgage elbow cloud tractor church "
@@ -130,7 +128,7 @@ def run(model: Model, files: list[Path]) -> dict[str, Array]:
     def report(name: str, result: dict[str, Array] | dict[str, list[float]]) -> None:
         row(
             name,
-            *(f"{a:.2f} → {b:.2f}" for a, b in zip(result["keep"], result["remove"], strict=True)),
+            *(f"{a:.3f} → {b:.3f}" for a, b in zip(result["keep"], result["remove"], strict=True)),
         )
 
     for turn, file in enumerate(files):

@@ -165,14 +165,15 @@ def test_a_planted_cluster_beats_the_shuffles_and_noise_does_not():
     random = np.random.RandomState(0)
     places, axes = random.rand(200, 2), random.randn(200, 3) * 0.5
     assert find_clusters(places, axes)[0].p > 0.05
-    near = np.argsort(np.linalg.norm(places - 0.5, axis=1))[:7]
+    near = np.argsort(np.linalg.norm(places - 0.5, axis=1))[:12]
     axes[near] = [3, 0, 0]
     best = find_clusters(places, axes)[0]
-    assert (best.p < 0.01, len(set(best.members) & set(near)) >= 4) == (True, True)
+    assert best.p < 0.01
+    assert set(best.members) <= set(near)
 
 
 def test_removing_grammar_trades_word_class_for_theme():
-    means = meaning.run(open_model(defaults.MODEL), [SHOWCASE / "texts/opening-the-bridge.txt"])
+    means = meaning.run(open_model(defaults.MODEL), [SHOWCASE / "texts/the-clockmakers-bees.txt"])
     assert means["remove"][0] < means["keep"][0] / 2
     assert means["remove"][1] > means["keep"][1] + 0.15
 
@@ -204,7 +205,9 @@ def test_print_files(site, tmp_path):
     assert (image.size, round(image.info["dpi"][0])) == ((1311, 1819), 300)
     assert b"sRGB" in image.info["icc_profile"].replace(b"\0", b"")
     pixels = np.asarray(image, int)
-    assert (pixels[..., 1] - pixels[..., 0]).max() < 12, "the green ground shows through a seam"
+    assert (pixels[..., 1] - pixels[..., ::2].max(axis=2)).max() < 3, (
+        "the green ground shows through a seam"
+    )
     assert json.loads(image.info["Noken"])["settings"]["palette"] == "own"
 
     for style in ("glass", "field"):

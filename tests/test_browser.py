@@ -77,7 +77,11 @@ def test_every_kind_of_page(browser, roots, root, width, scheme):
         page.goto(roots[root] + path)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         if root == "file":  # between them, these two runs have both widths and both schemes
-            found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+            found = (
+                Axe()
+                .run(page, options={"resultTypes": ["violations"], "preload": False})
+                .response["violations"]
+            )
             faults += [
                 (v["id"], v["nodes"][0]["html"])
                 for v in found

@@ -17,8 +17,6 @@ from generator.draw.panels import Panel
 from generator.draw.specs import Spec
 
 SVG = "{http://www.w3.org/2000/svg}"
-# vl-convert would rewrite a relative link, so marks carry numbers that are looked up afterwards.
-MARK = "https://mark/"
 
 
 @dataclass(frozen=True)
@@ -60,40 +58,55 @@ def draw(panels: Sequence[Panel], columns: int) -> Chart:
     columns = min(columns, len(panels))
     series = list(dict.fromkeys(display.one_line(m.series) for p in panels for m in p.marks))
     pieces = [
-        _piece(specs.view(panel, display.one_line(panel.title), columns, series), _rows(panel))
+        _piece(
+            specs.view(panel, display.one_line(panel.title), columns, series),
+            _rows(panel),
+            fixed=panel.form == "columns" and bool(panel.top),
+        )
         for panel in panels
     ]
     return Chart(_piece(specs.legend(series), []) if len(series) > 1 else None, pieces, columns)
 
 
-def _piece(spec: Spec, rows: list[Spec]) -> Piece:
-    compiled = json.loads(_compile(json.dumps(spec)))
-    next(data for data in compiled["data"] if data["name"] == "points")["values"] = rows
-    root = ElementTree.fromstring(vl_convert.vega_to_svg(compiled))
-    links = []
+def _piece(spec: Spec, rows: list[Spec], fixed: bool = False) -> Piece:
+    """`fixed` says that the axes do not depend on the values."""
+    text = json.dumps(spec)
+    if fixed:  # Measuring labels is most of the work, and many panels have the same ones.
+        bare = [row | {"y": 0, "low": 0, "high": 0, "about": "", "href": ""} for row in rows]
+        root = ElementTree.fromstring(_render(text, json.dumps(bare), ("marks",)))
+        root[-1].extend(
+            ElementTree.fromstring(_render(text, json.dumps(rows), ("axes", "title")))[-1]
+        )
+    else:
+        root = ElementTree.fromstring(_render(text, json.dumps(rows)))
+    targets = []
     for parent in root.iter():
         parent.tag = parent.tag.removeprefix(SVG)
         for key in [k for k in parent.attrib if re.match("aria-|class|role|pointer-events", k)]:
             del parent.attrib[key]
-        for child in list(parent):
-            if child.tag == f"{SVG}a":
-                links.append((parent, child))
-            elif child.get("class") in ("background", "foreground"):  # unpainted
-                parent.remove(child)
-    for parent, link in links:
-        row = rows[int(next(v for v in link.attrib.values() if MARK in v).removeprefix(MARK))]
-        link.attrib = {"href": row["evidence"]}
-        link.tag = "a" if row["evidence"] else "g"
-        link.insert(0, ElementTree.Element("title"))
-        link[0].text = row["about"]
-    linked = _content(root)
-    for parent, link in links:
-        parent.remove(link)
-    return Piece(float(root.attrib["width"]), float(root.attrib["height"]), _content(root), linked)
+        unpainted = [c for c in parent if c.get("class") in ("background", "foreground")]
+        targets += [(parent, child) for child in parent if child.get("fill") == specs.TARGET]
+        parent[:] = [c for c in parent if c not in unpainted and c.get("fill") != specs.TARGET]
+    plain = _content(root)
+    # Vega's own links would be rewritten to another site, and cost a third of the drawing time.
+    for (parent, target), row in zip(targets, rows if targets else [], strict=True):
+        link = ElementTree.SubElement(
+            parent, *(("a", {"href": row["href"]}) if row["href"] else ("g", {}))
+        )
+        ElementTree.SubElement(link, "title").text = row["about"]
+        link.append(ElementTree.Element("path", target.attrib))
+    return Piece(float(root.attrib["width"]), float(root.attrib["height"]), plain, _content(root))
 
 
 def _content(root: ElementTree.Element) -> str:
     return "".join(ElementTree.tostring(child, "unicode") for child in root)
+
+
+@lru_cache(maxsize=64)
+def _render(spec: str, rows: str, without: tuple[str, ...] = ()) -> str:
+    compiled = {key: part for key, part in json.loads(_compile(spec)).items() if key not in without}
+    next(data for data in compiled["data"] if data["name"] == "points")["values"] = json.loads(rows)
+    return str(vl_convert.vega_to_svg(compiled))
 
 
 @lru_cache(maxsize=64)
@@ -104,7 +117,7 @@ def _compile(spec: str) -> str:
 
 def _rows(panel: Panel) -> list[Spec]:
     rows = []
-    for index, mark in enumerate(panel.marks):
+    for mark in panel.marks:
         x = display.one_line(mark.x) if isinstance(mark.x, str) else mark.x
         name = x if isinstance(x, str) else f"{panel.x_title} {display.number(x)}"
         about = ", ".join(filter(None, [panel.title, mark.series, name]))
@@ -118,8 +131,7 @@ def _rows(panel: Panel) -> list[Spec]:
                 "high": mark.y.high,
                 "series": display.one_line(mark.series),
                 "about": display.one_line(f"{about}: {value}"),
-                "href": f"{MARK}{index}",
-                "evidence": mark.href,
+                "href": mark.href,
             }
         )
     return rows

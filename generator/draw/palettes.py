@@ -59,7 +59,6 @@ def _palette(ground: str, pigments: str, grey: float | None = None) -> Palette:
     return Palette(pigments.split(), ground, grey)
 
 
-# The first pigment is the commonest in a picture, and the second the rarest.
 PALETTES = {
     "harbour": _palette("#f4efe4", "#16335c #8fb8de #de4f22 #1f8a8c #f2b134 #eba48a"),
     "estuary": _palette("#eeeee6", "#0f3f5c #a6452b #2f8f8b #d9a05b #8dbbd3 #4f6b45"),

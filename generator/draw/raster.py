@@ -1,6 +1,7 @@
 """Bitmaps of SVG pictures."""
 
 import io
+from functools import lru_cache
 
 import vl_convert
 from PIL import Image, ImageOps
@@ -13,7 +14,7 @@ def png(svg: str, scale: float) -> bytes:
 
 
 def webp(picture: bytes, width: int, quality: int = 82) -> bytes:
-    image = _open(picture)
+    image = _open(picture).copy()
     image.thumbnail((width, 2 * width), Image.Resampling.LANCZOS)
     return encode(image, "WEBP", quality=quality, method=2)
 
@@ -28,5 +29,6 @@ def encode(image: Image.Image, kind: str, **options: object) -> bytes:
     return buffer.getvalue()
 
 
+@lru_cache(maxsize=1)  # one picture is published at several sizes
 def _open(picture: bytes) -> Image.Image:
     return Image.open(io.BytesIO(picture)).convert("RGB")

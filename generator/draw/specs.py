@@ -7,6 +7,7 @@ from generator.draw.panels import FAINT, GRID, INK, SERIES, Panel
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 SIZES = {1: (450, 200), 2: (290, 150), 3: (170, 110)}  # of a plot, by the number in a row
 ROW_WIDTH = 320
+TARGET = "#010203"  # the fill that marks the unseen shapes, one a mark, which become links
 Spec = dict[str, Any]
 
 
@@ -35,9 +36,6 @@ def _colour(series: list[str]) -> Spec:
     return {"field": "series", "scale": {"domain": series, "range": SERIES}}
 
 
-_LINK = {"href": {"field": "href"}}
-
-
 def _layer(kind: str, encoding: Spec, **style: Any) -> Spec:
     return {"mark": {"type": kind, **style}, "encoding": encoding}
 
@@ -62,7 +60,13 @@ def _sideways(panel: Panel, value: Spec, colour: Spec) -> Spec:
         _layer(
             "text", {"x": value | {"field": "high"}, "text": {"field": "tick"}}, align="left", dx=8
         ),
-        _layer("bar", {"x": {"value": 0}, "x2": {"value": ROW_WIDTH}} | _LINK, fill="transparent"),
+        _layer(
+            "bar",
+            {"x": {"value": 0}, "x2": {"value": ROW_WIDTH}},
+            fill=TARGET,
+            fillOpacity=0,
+            opacity=1,
+        ),
     ]
     several = len({mark.series for mark in panel.marks}) > 1
     offset = {"yOffset": {"field": "series", "sort": None}} if several else {}
@@ -76,7 +80,13 @@ def _columns(panel: Panel, value: Spec, colour: Spec) -> Spec:
     layers = [
         _layer("bar", {"y": value | {"field": "y"}, "color": colour}),
         _layer("rule", _span("y", value), color=INK),
-        _layer("bar", {"y": {"value": 0}, "y2": {"value": "height"}} | _LINK, fill="transparent"),
+        _layer(
+            "bar",
+            {"y": {"value": 0}, "y2": {"value": "height"}},
+            fill=TARGET,
+            fillOpacity=0,
+            opacity=1,
+        ),
     ]
     return {"encoding": {"x": x}, "layer": layers}
 
@@ -97,7 +107,7 @@ def _lines(panel: Panel, value: Spec, colour: Spec) -> Spec:
         _layer("area", _span("y", value) | {"color": colour}, opacity=0.18),
         _layer("line", at, strokeWidth=1.8),
         _layer("circle", at, size=22, opacity=1),
-        _layer("circle", {"y": at["y"]} | _LINK, size=220, fill="transparent"),
+        _layer("circle", {"y": at["y"]}, size=220, fill=TARGET, fillOpacity=0, opacity=1),
     ]
     return {"encoding": {"x": x}, "layer": layers}
 

@@ -130,7 +130,7 @@ class Colour(Job):
         reference = Reading(ids, predicted, np.ones(len(ids))).without(pieces)
         found = {
             "keep": axes.plain_axes(table, basis),
-            "remove": axes.meaning_axes(table, basis, reference),
+            "remove": axes.meaning_axes(model.space, basis, reference),
         }
         return {
             grammar: (axes.colour_coordinates(table, self.text, matrix).round(4) + 0).tolist()

@@ -16,7 +16,7 @@ from generator.site.sheet import Sheet
 from generator.source.settings import SiteSettings
 from generator.source.validation import suggest
 
-BITMAP_SIDE = 1500
+BITMAP_SIDE = 1360
 LIGHT_SVG = 450_000  # bytes; a heavier picture is shown as a bitmap until the reader zooms
 
 
@@ -49,7 +49,7 @@ class Painted(Kind):
         bitmap = raster.png(svg, scale=BITMAP_SIDE / max(width, height))
         sheet.file("art.svg", svg.encode(), "The picture")
         sheet.file("art.webp", raster.webp(bitmap, BITMAP_SIDE))
-        sheet.preview(bitmap, picture.palette.ground)
+        sheet.preview(bitmap, picture.palette.ground, width=540)
         sheet.out.picture = round(width), round(height)
         sheet.out.alt = sheet.out.alt or caption
         outlines = [

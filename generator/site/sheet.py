@@ -104,18 +104,18 @@ class Sheet:
     def chart(self, key: str, panels: Sequence[Panel], caption: str, columns: int = 2) -> Markup:
         chart = charts.draw(panels, columns)
         alone = chart.svg(caption)
-        picture = raster.png(alone, scale=2)
+        picture = raster.png(alone, scale=1.5)
         self.file(f"charts/{key}.svg", alone.encode())
         self.file(f"charts/{key}.png", picture)
         self.preview(picture)
         links = [(self.link(f"charts/{key}.{end}"), end.upper()) for end in ("svg", "png")]
         return self.figure(key, self.part("chart", chart=chart), caption, links)
 
-    def preview(self, png: bytes, ground: str = "#ffffff") -> None:
+    def preview(self, png: bytes, ground: str = "#ffffff", width: int = 300) -> None:
         """The first picture offered stands for the exhibit, in its room and when it is shared."""
         if "preview.jpg" not in self.out.files:
             self.file("preview.jpg", raster.card(png, ground))
-            self.file("thumbnail.webp", raster.webp(png, 560, quality=72))
+            self.file("thumbnail.webp", raster.webp(png, width, quality=70))
 
     def page(self, file: str, title: str, template: str, **context: Any) -> None:
         """A further page of this exhibit."""

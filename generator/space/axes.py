@@ -7,15 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from generator.space.table import Array, unit
+from generator.space.table import Array, Space, unit
 
 # The constants below were tuned on other texts than those on which benchmarks/meaning.py reports.
-GRAMMAR_AXES = 64  # the reference's leading axes, dropped outright
-WHITENING = 0.6  # the power of the reference's variance that divides the rest
+GRAMMAR_AXES = 128  # the reference's leading axes, dropped outright
+WHITENING = 0.75  # the power of the reference's variance that divides the rest
 SURPRISAL_POWER = 1.5
-KINSHIP_FLOOR = 0.4
-MOST_PAIRS = 3000  # fitted; every pair is projected
-FEWEST_WHOLE = 8  # with fewer whole tokens than this, pieces of characters are fitted too
+REFRAIN_POWER = 0.6  # of its count divides a word's weight: a refrain is not a theme
+KINSHIP_FLOOR = 0.55
+MOST_WORDS = 3000  # fitted; every token is projected
+FEWEST_FITTED = 8  # with fewer misses than this, punctuation and pieces of characters count too
 
 
 @dataclass(frozen=True)
@@ -29,50 +30,44 @@ class Reading:
     def without(self, pieces: list[int]) -> "Reading":
         """Leave out pieces of characters, which are so unlike words that they capture the axes."""
         whole = ~(np.isin(self.actual, pieces) | np.isin(self.predicted, pieces))
-        if (self.actual != self.predicted)[whole].sum() < FEWEST_WHOLE:
+        if (self.actual != self.predicted)[whole].sum() < FEWEST_FITTED:
             return self
         return Reading(self.actual[whole], self.predicted[whole], self.surprisal[whole])
 
-    def misses(self) -> tuple[Array, Array, Array]:
-        """The distinct mispredicted pairs [n, 2] to fit, their counts and their weights."""
-        wrong = self.actual != self.predicted
-        both = np.stack([self.actual, self.predicted], axis=1)[wrong]
-        pairs, which, counts = np.unique(both, axis=0, return_inverse=True, return_counts=True)
-        return (
-            pairs,
-            counts,
-            np.bincount(which.ravel(), self.surprisal[wrong] ** SURPRISAL_POWER, len(pairs)),
-        )
+    def misses(self) -> tuple[Array, Array]:
+        """The distinct mispredicted pairs [n, 2], and their counts."""
+        both = np.stack([self.actual, self.predicted], axis=1)
+        return np.unique(both[self.actual != self.predicted], axis=0, return_counts=True)
 
 
 def plain_axes(table: Array, text: Reading) -> Array:
     """[width, 3]: the axes along which the text's differences are largest."""
-    pairs, counts, _ = text.misses()
+    pairs, counts = text.misses()
     spread = _differences(table, pairs) * np.sqrt(counts)[:, None]
     return _finish(table, text, _leading(spread.T @ spread))
 
 
-def meaning_axes(table: Array, text: Reading, reference: Reading) -> Array:
+def meaning_axes(space: Space, text: Reading, reference: Reading) -> Array:
     """[width, 3]: the axes along which this text departs as the reference does not.
 
-    Differences are whitened by the reference's, so what any text shows counts for little. A theme
-    is many different words departing the same way, so the axes are those along which surprising
-    pairs that share no token agree.
+    Everything is whitened by the reference's differences, so what any text shows counts for little.
+    A theme is many different words arriving from the same direction, so the axes are those along
+    which the text's surprising words agree with one another.
     """
-    whiten = _whitening(table, reference)
-    pairs, counts, weights = text.misses()
-    _, word = np.unique(pairs[:, 0], return_inverse=True)
-    weights = weights / np.bincount(word, counts)[word] ** 0.25  # a refrain is not a theme
-    heaviest = np.argsort(-weights, kind="stable")[:MOST_PAIRS]
-    pairs, weights = pairs[heaviest], weights[heaviest]
-    directions = unit(_differences(table, pairs) @ whiten)
-    # Two pairs count together by how alike they are. Alone, a pair counts just enough to give a
+    whiten, texts = _whitening(space.table, reference), space.lexicon.texts
+    missed = text.actual != text.predicted
+    lettered = missed & [any(map(str.isalpha, texts.get(i, ""))) for i in text.actual.tolist()]
+    fitted = lettered if lettered.sum() >= FEWEST_FITTED else missed
+    words, which, counts = np.unique(text.actual[fitted], return_inverse=True, return_counts=True)
+    weights = np.bincount(which, text.surprisal[fitted] ** SURPRISAL_POWER) / counts**REFRAIN_POWER
+    heaviest = np.argsort(-weights, kind="stable")[:MOST_WORDS]
+    directions = unit((space.table[words[heaviest]] - space.centroid) @ whiten)
+    # Two words count together by how alike they are. Alone, a word counts just enough to give a
     # text of one or two words its axes.
     kinship = (directions @ directions.T).clip(0) + KINSHIP_FLOOR
-    kinship[(pairs[:, None, :, None] == pairs[None, :, None, :]).any(axis=(2, 3))] = 0
     np.fill_diagonal(kinship, 1e-3)
-    rows = directions * weights[:, None]
-    return _finish(table, text, whiten @ _leading(rows.T @ kinship @ rows))
+    rows = directions * weights[heaviest, None]
+    return _finish(space.table, text, whiten @ _leading(rows.T @ kinship @ rows))
 
 
 def colour_coordinates(table: Array, text: Reading, axes: Array) -> Array:
@@ -96,12 +91,12 @@ def _differences(table: Array, pairs: Array) -> Array:
 
 
 def _whitening(table: Array, reference: Reading) -> Array:
-    pairs, counts, _ = reference.misses()
+    pairs, counts = reference.misses()
     spread = _differences(table, pairs) * np.sqrt(counts)[:, None]
     variances, axes = np.linalg.eigh(spread.T @ spread)  # smallest first
     # A wide model's small variances are poorly measured, so they are raised towards the mean.
     shrink = (table.shape[1] / max(counts.sum(), 1)) ** 2 * variances.mean() + 1e-12
-    kept = table.shape[1] - min(GRAMMAR_AXES, table.shape[1] // 8)
+    kept = table.shape[1] - min(GRAMMAR_AXES, table.shape[1] // 4)
     return np.asarray(axes[:, :kept] / (variances[:kept].clip(0) + shrink) ** WHITENING)
 
 
@@ -111,7 +106,7 @@ def _leading(matrix: Array) -> Array:
 
 def _finish(table: Array, text: Reading, axes: Array) -> Array:
     """Point each axis at its long tail, and scale all three so that a typical miss has length 1."""
-    pairs, counts, _ = text.misses()
+    pairs, counts = text.misses()
     if not len(pairs):
         return axes
     along = _differences(table, pairs) @ axes

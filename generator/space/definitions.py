@@ -1,5 +1,6 @@
 """Definitions, and the ways in which their words are compared."""
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -53,8 +54,7 @@ def matcher(keywords: Iterable[str]) -> re.Pattern[str]:
 
 def shared_tokens(definition: Definition, reference: Definition) -> int:
     """How many tokens two definitions have in common before they diverge."""
-    pairs = list(zip(definition["token_ids"], reference["token_ids"], strict=False))
-    return next((i for i, (a, b) in enumerate(pairs) if a != b), len(pairs))
+    return [*map(operator.eq, definition["token_ids"], reference["token_ids"]), False].index(False)
 
 
 def sort_into_themes(

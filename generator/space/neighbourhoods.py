@@ -1,8 +1,8 @@
 """The four metrics of a neighbourhood, and what they show as noise grows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -43,8 +43,12 @@ class Centre:
             return np.array([d["token_ids"] == self.reference["token_ids"] for d in found])
         if metric == "shared":
             return np.array([shared_tokens(d, self.reference) for d in found])
-        pattern = matcher(self.keystrings if metric == "keystring" else [self.word])
-        return np.array([bool(pattern.search(d["text"])) for d in found])
+        return np.array([self._holds[metric](d["text"]) is not None for d in found])
+
+    @cached_property
+    def _holds(self) -> dict[str, Callable[[str], object]]:
+        keywords = {"keystring": self.keystrings, "circular": [self.word]}
+        return {metric: cache(matcher(words).search) for metric, words in keywords.items()}
 
     def estimate(self, metric: str, found: Sequence[Definition]) -> Estimate:
         return summarise(metric, self.scores(metric, found))

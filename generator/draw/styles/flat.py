@@ -10,7 +10,7 @@ def paint(picture: Picture) -> None:
 
 def lay(picture: Picture, colours: list[str]) -> None:
     # Renderers let the ground show between abutting shapes. A rim of each one's colour closes it.
-    rim = round(picture.cells.grain / 50 + 0.8, 2)
+    rim = round(picture.cells.grain / 60 + 0.6, 2)
     picture.canvas.begin(stroke_width=rim, stroke_linejoin="round")
     for points, colour in zip(corners(picture.cells.shapes), colours, strict=True):
         picture.canvas.path(outline(points), fill=colour, stroke=colour)

@@ -8,7 +8,7 @@ from generator.space.table import Array, unit
 
 def paint(picture: Picture) -> None:
     cells, canvas = picture.cells, picture.canvas
-    places, radii, gauge = cells.centres, 0.74 * cells.inradii, cells.grain / 22
+    places, radii, gauge = cells.centres, 0.88 * cells.inradii, cells.grain / 22
     # The thread meets each coil at a tangent, and swings out before it turns to the next.
     around = np.vstack([places[:1] - 1, places, places[-1:] + 1])
     headings = unit(around[2:] - around[:-2] + 1e-6)
@@ -24,7 +24,7 @@ def paint(picture: Picture) -> None:
         canvas.path(stitch, stroke=picture.colours[i])
     canvas.begin(fill=picture.palette.ground, stroke_width=round(gauge, 2), stroke_linecap="round")
     for i, colour in enumerate(picture.colours):
-        canvas.path(_coil(ties[i], -outward[i], radii[i], 1.55 * gauge), stroke=colour)
+        canvas.path(_coil(ties[i], -outward[i], radii[i], 1.4 * gauge), stroke=colour)
 
 
 def _coil(start: Array, inward: Array, radius: float, pitch: float) -> str:

@@ -1,5 +1,6 @@
 """One centre's files: its JSON, its chart and its page of definitions."""
 
+import math
 from dataclasses import asdict
 from typing import Any
 
@@ -15,7 +16,7 @@ NOISE = "Noise (token radii)"
 
 
 def name(centre: Centre) -> str:
-    return display.token(centre.word) if centre.word else centre.label
+    return display.token(centre.word) if centre.word else centre.label.capitalize()
 
 
 def anchor(noise: float, matched: bool = False) -> str:
@@ -94,7 +95,7 @@ def _panels(centre: Centre, normalised: bool, sheet: Sheet) -> list[Panel]:
                 )
                 for noise, found in levels.items()
             ],
-            top=None if metric == "shared" else 1,
+            top=5 * math.ceil(len(centre.reference["token_ids"]) / 5) if metric == "shared" else 1,
         )
         for metric in centre.metrics
     ]

@@ -147,7 +147,7 @@ def _ranking(centres: list[Centre], sheet: Sheet) -> str:
         f"The noise at which {SUBJECTS[metric]} halves, for "
         f"{display.plural(len(ranked), 'centre')}. "
         "The 95% intervals come from resampling, and leave out the error of interpolating between "
-        "levels of noise.",
+        "levels of noise." + " A noken’s radius is in brackets." * (not ranked[0].word),
     )
     middle = lives[len(lives) // 2]
     median = middle.show(middle.value)
@@ -159,13 +159,15 @@ def _ranking(centres: list[Centre], sheet: Sheet) -> str:
         f"{life.show(life.value)}" + (f" for “{centre.word.strip()}”" if centre.word else "")
         for centre, life in [(ranked[-1], lives[-1]), (ranked[0], lives[0])]
     ]
-    return f"{finding} for the middle one of {len(ranked)} centres, from {ends[0]} to {ends[1]}."
+    return (
+        f"{finding}: the median of {len(ranked)} centres, which range from {ends[0]} to {ends[1]}."
+    )
 
 
 def _describe(centre: Centre, sheet: Sheet) -> str:
     number = centre.label.split()[1]
     words = display.shorten(sheet.withhold.text(centre.reference), 44)
-    return f"{words} ({centre.located['radius']:g}/{number})"
+    return f"[{centre.located['radius']:g}] {words} (noken {number})"
 
 
 def _shapes(centres: list[Centre]) -> str:
