@@ -1,6 +1,9 @@
 """`python build.py` is the same program as the installed command `noken`."""
 
-from generator.cli import main
-
 if __name__ == "__main__":
-    main()
+    try:
+        from generator.cli import main
+
+        main()
+    except ModuleNotFoundError as missing:
+        raise SystemExit(f"{missing}. Run `scripts/gallery`, which installs it.") from None

@@ -1,13 +1,17 @@
 """Whole commands, from the start of the process to its end, on a copy of the showcase."""
 
+import io
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from benchmarks.harness import ROOT, SHOWCASE, header, row, timed
+from generator.compute import Bench
+from generator.pipeline import Options, build
 
 
 def run() -> None:
@@ -57,6 +61,11 @@ def run() -> None:
             noken()
             artwork(text, 'style = "glass"')
             measure(f"Restyling about {tokens:,} tokens", target)
+            for style in ("pebbles", "glass"):  # the first loads what `serve` would have loaded
+                artwork(text, f'style = "{style}"')
+                with redirect_stdout(io.StringIO()):
+                    _, seconds = timed(lambda: build(Options(source, folder / "gallery"), Bench()))
+            row("The same, in the running process of `serve`", f"{seconds:.2f} s", "", target)
 
         (source / "exhibits/zone.md").write_text('+++\nkind = "token-zone"\nseed = 7\n+++\n')
         estimate = noken("--dry-run").splitlines()[-1].split(" on ")[0].lower()

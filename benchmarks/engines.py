@@ -21,7 +21,7 @@ from generator.model.model import Model
 from generator.source import defaults
 from generator.space.table import Array
 
-COUNT = 256
+COUNT = 512
 Engine = Callable[[list[Array]], list[Array]]
 
 
@@ -124,12 +124,12 @@ def run(model: Model) -> None:
         names = _export(plain, rest[:2], [states.repeat(2, axis=0) for states in prefix], path)
         session = onnxruntime.InferenceSession(path)
         onnx = partial(looped, lambda feed: session.run(None, dict(zip(names, feed, strict=True))))
-        report("ONNX Runtime", onnx, [64, 128, 256])
+        report("ONNX Runtime", onnx, [128, 256])
         compiled = openvino.Core().compile_model(path, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
         report(
             "OpenVINO",
             partial(looped, lambda feed: list(compiled(feed).to_tuple())),
-            [64, 128, 256],
+            [128, 256],
         )
 
     def static(batch: int) -> list[list[int]]:

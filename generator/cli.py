@@ -1,5 +1,7 @@
 """The command line. Each command imports its own work, so that --help is instant."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -194,6 +196,10 @@ def workflow(folder: Path) -> None:
 
 
 def main() -> None:
+    # Importing torch and reading results make millions of lasting objects, and the garbage
+    # collector would spend a fifth of a short command looking at them.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         sys.exit(noken.main(prog_name="noken", standalone_mode=False))

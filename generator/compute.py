@@ -5,10 +5,11 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from generator import __version__, plan, ranks, terminal
-from generator.errors import blame
+from generator.errors import NokenError, blame, collect, raise_together
 from generator.jobs.base import Task
 from generator.lab import Missing
 from generator.model.identity import ModelId
@@ -35,11 +36,16 @@ class Bench:
         return self.models[identity]
 
     def load(self, identity: ModelId) -> Model:
-        if self.loaded not in (None, identity):
-            self.models[self.loaded].unload()
         model = self.peek(identity)
+        if self.loaded != identity:
+            self.unload()
         self.loaded = identity
         return model
+
+    def unload(self) -> None:
+        if self.loaded:
+            self.models[self.loaded].unload()
+        self.loaded = None
 
     def run(self, tasks: Sequence[Task], store: Store) -> Iterator[Task]:
         """Answer tasks of one model. Yields each once it is safely stored."""
@@ -66,12 +72,12 @@ def compute(project: plan.Project, names: list[str], fresh: bool, bench: Bench) 
         return
     for name, missing in wanted.items():
         terminal.say(f"compute  {name}: {plan.describe(missing)}")
+    _prepare(project, wanted, bench)
+    project.pins.save()
     project.store.sweep()
     with terminal.progress() as report:
         done = 0.0
         while wanted:
-            _check(project, wanted, bench)
-            project.pins.save()
             total = done + sum(itertools.starmap(plan.seconds, plan.work(*wanted.values())))
             owners = _next_round(wanted, bench.loaded)
             tasks = list(owners)
@@ -87,16 +93,28 @@ def compute(project: plan.Project, names: list[str], fresh: bool, bench: Bench) 
             wanted = project.missing(list(wanted), redone)
 
 
-def _check(project: plan.Project, wanted: dict[str, Missing], bench: Bench) -> None:
-    """Find every fault that a tokenizer and a config can show, before any weights are fetched."""
+def _prepare(project: plan.Project, wanted: dict[str, Missing], bench: Bench) -> None:
+    """Find every fault that a tokenizer and a config can show, and only then fetch weights."""
+    errors: list[NokenError] = []
+    needed: dict[ModelId, Path] = {}
     for name, missing in wanted.items():
-        with blame(project.site.exhibits[name].path):
-            jobs = dict.fromkeys(task.job for task in missing.tasks)
-            for job in jobs:
-                job.check(bench.peek(job.model))
-            if bench.loaded is None:
-                for identity in {job.model for job in jobs}:
-                    bench.peek(identity).check_fit()
+        path = project.site.exhibits[name].path
+        for job in dict.fromkeys(task.job for task in missing.tasks):
+            with blame(path):
+                model = bench.peek(job.model)
+            with collect(errors, path):
+                job.check(model)
+            needed.setdefault(job.model, path)
+    raise_together(errors)
+    if set(needed) == {bench.loaded}:
+        return
+    bench.unload()  # or its weights would count against the others' room
+    for identity, path in needed.items():
+        with blame(path):
+            bench.peek(identity).check_fit()
+    for identity, path in needed.items():
+        with blame(path):
+            bench.peek(identity).download()
 
 
 def _next_round(wanted: dict[str, Missing], loaded: ModelId | None) -> dict[Task, str]:

@@ -32,6 +32,17 @@ def blame(where: str | Path) -> Iterator[None]:
         raise NokenError(error.problem, error.remedy, where) from error
 
 
+@contextmanager
+def collect(errors: list[NokenError], where: Path) -> Iterator[None]:
+    """Note an error, unless it is already noted, and go on."""
+    try:
+        with blame(where):
+            yield
+    except NokenError as error:
+        if str(error) not in map(str, errors):
+            errors.append(error)
+
+
 def raise_together(errors: list[NokenError]) -> None:
     """Report every fault of a pass at once, so that mending them takes one round."""
     if len(errors) > 1:

@@ -1,5 +1,6 @@
 """Rendering exhibits from the store, and keeping each rendering until its inputs change."""
 
+import gc
 import hashlib
 import multiprocessing
 import os
@@ -123,14 +124,16 @@ def _render_all(orders: list[Order]) -> Iterator[tuple[str, str]]:
         yield from map(_render, orders)
         return
     orders[0].lab.store.forget()  # or every order would carry the whole store with it
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _become_helper)
+    pool = ProcessPoolExecutor(
+        processes, multiprocessing.get_context("spawn"), _become_helper, (gc.get_threshold(),)
+    )
     try:
         yield from pool.map(_render, orders)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _become_helper() -> None:
+def _become_helper(thresholds: tuple[int, int, int]) -> None:
     """Use one core, leave Ctrl-C to the parent, and do not outlive it."""
     from threadpoolctl import threadpool_limits
 
@@ -139,6 +142,7 @@ def _become_helper() -> None:
         os._exit(1)
 
     threadpool_limits(1)
+    gc.set_threshold(*thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 from generator import display
 
@@ -11,11 +12,16 @@ LOG_INTERVAL = 30  # seconds between progress lines when the output is a file
 
 
 def say(message: str) -> None:
-    print(display.safe(message), flush=True)
+    _write(message, sys.stdout)
 
 
 def warn(message: str) -> None:
-    print(display.safe(message), file=sys.stderr, flush=True)
+    _write(message, sys.stderr)
+
+
+def _write(message: str, stream: TextIO) -> None:
+    encoded = display.safe(message).encode(stream.encoding or "utf-8", "backslashreplace")
+    print(encoded.decode(stream.encoding or "utf-8"), file=stream, flush=True)
 
 
 @contextmanager

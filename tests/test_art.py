@@ -64,7 +64,7 @@ def test_the_showcases_artworks(showcase):
     )
     assert all(end["pairs"] for end in showcase.data("the-clockmakers-bees")["legend"])
     sheet = list((showcase.gallery / "four-seasons/sheet").iterdir())
-    assert len(sheet) == len(STYLES) * len(PALETTES)
+    assert len(sheet) == len(STYLES) * (len(PALETTES) + 1)  # and the showcase's own
 
 
 @pytest.fixture(scope="module")

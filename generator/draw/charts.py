@@ -43,13 +43,14 @@ class Chart:
         for index, piece in enumerate(self.panels):
             row, column = divmod(index, self.columns)
             placed.append((piece, column * cell[0], top + row * cell[1]))
+        title = escape(display.one_line(description))
         width, height = np.max([(x + p.width, y + p.height) for p, x, y in placed], axis=0)
         content = "".join(
             f'<g transform="translate({x:g} {y:g})">{p.plain}</g>' for p, x, y in placed
         )
         return (
             f'<svg xmlns="{SVG[1:-1]}" width="{width:g}" height="{height:g}" role="img" '
-            f'viewBox="0 0 {width:g} {height:g}"><title>{escape(display.one_line(description))}</title>'
+            f'viewBox="0 0 {width:g} {height:g}"><title>{title}</title>'
             f'<rect width="100%" height="100%" fill="#fff"/>{content}</svg>'
         )
 

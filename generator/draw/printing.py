@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -102,6 +103,7 @@ def pdf(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     from pypdf import PdfWriter
     from pypdf.generic import RectangleObject
 
+    logging.getLogger("pypdf").setLevel(logging.ERROR)  # it remarks on each object that it adds
     points, trim = paper.sheet / INCH * 72, paper.bleed / INCH * 72
     drawn = vl_convert.svg_to_pdf(
         svg(picture, paper, recipe, [f"{x:.3f}" for x in points]).decode()
@@ -137,18 +139,18 @@ def plotter(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     lines = np.maximum(
         1, np.round(cells.inradii * (0.35 + 0.65 * force) / (PEN_SPACING * millimetre))
     )
-    pens = np.where(force > 0, ends(picture.axes).argmax(axis=1), 6)
-    inks = [*picture.palette.pigments, *to_hex(picture.palette.neutral[None])]
+    inks = np.array([*picture.palette.pigments, *to_hex(picture.palette.neutral[None])])
+    pens = inks[np.where(force > 0, ends(picture.axes).argmax(axis=1), 6)]
     # Rows of cells, to and fro, to keep the pen's travel short.
     row, x = cells.centres[:, 1] // 80, cells.centres[:, 0]
     order = np.lexsort([np.where(row % 2, -x, x), row])
     canvas = Canvas()
     canvas.svg["xmlns:inkscape"] = "http://www.inkscape.org/namespaces/inkscape"
-    for number, pen in enumerate(np.unique(pens), 1):
-        canvas.begin(id=f"pen-{number}", fill="none", stroke=inks[pen])
+    for number, pen in enumerate(np.unique(pens).tolist(), 1):
+        canvas.begin(id=f"pen-{number}", fill="none", stroke=pen)
         canvas.layer["stroke-width"] = round(0.35 * millimetre, 3)
         canvas.layer["inkscape:groupmode"] = "layer"
-        canvas.layer["inkscape:label"] = f"{number} {inks[pen]}"
+        canvas.layer["inkscape:label"] = f"{number} {pen}"
         for i in order[pens[order] == pen]:
             for size in (np.arange(lines[i]) + 0.6) / lines[i]:
                 canvas.path(outline(cells.centres[i] + size * (rims[i] - cells.centres[i])))

@@ -7,6 +7,8 @@ from typing import Any
 
 from torch import distributed
 
+from generator.errors import NokenError
+
 
 @contextmanager
 def joined() -> Iterator[None]:
@@ -20,5 +22,8 @@ def joined() -> Iterator[None]:
 def exchange(message: Any) -> list[Any]:
     """Wait for all ranks, and return what each of them said."""
     messages = [None] * distributed.get_world_size()
-    distributed.all_gather_object(messages, message)
+    try:
+        distributed.all_gather_object(messages, message)
+    except RuntimeError as error:
+        raise NokenError("another rank has stopped.", "See its message.") from error
     return messages

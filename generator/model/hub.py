@@ -1,5 +1,6 @@
 """Finding models on the Hugging Face Hub, and downloading no more of them than is needed."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import httpx2
 import huggingface_hub as hub
 from huggingface_hub import errors
+from huggingface_hub.utils.tqdm import enable_progress_bars
 
 from generator.errors import NokenError
 from generator.model.identity import ModelId
@@ -30,6 +32,11 @@ def _reaching(name: str) -> Iterator[None]:
             f"model: `{name}` is not on this machine, and the Hub did not supply it.",
             "Check the name and the connection, or set `model` to a folder that holds it.",
         ) from error
+
+
+def show_downloads() -> None:
+    if sys.stderr.isatty() and not hub.constants.HF_HUB_DISABLE_PROGRESS_BARS:
+        enable_progress_bars()
 
 
 def resolve(name: str, revision: str | None) -> tuple[str, int | None]:

@@ -4,6 +4,7 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # loading must not write to the Hub
 
@@ -24,6 +25,7 @@ CPU_BATCH_BYTES = 800e6
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
+hub.show_downloads()  # which the line above has hidden too
 
 
 class Model:
@@ -35,11 +37,13 @@ class Model:
     def check_fit(self) -> str | torch.device:
         return devices.placement(self.identity, self.vocabulary.parameters, self.device)
 
+    def download(self) -> Path:
+        return hub.fetch_weights(self.identity)
+
     @cached_property
     def network(self) -> Network:
         place = self.check_fit()
-        folder = hub.fetch_weights(self.identity)
-        return Network.load(folder, self.identity.dtype, place, self.vocabulary.real)
+        return Network.load(self.download(), self.identity.dtype, place, self.vocabulary.real)
 
     @cached_property
     def space(self) -> Space:

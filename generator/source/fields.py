@@ -74,8 +74,12 @@ def _word_list(words: Any, info: ValidationInfo) -> Any:
     """A list, or a file with words between line breaks, commas or semicolons."""
     if not isinstance(words, str):
         return words
-    lines = [line for line in _text(words, info).content.split("\n") if not line.startswith("#")]
-    return [word.strip("\"'“”‘’") for line in lines for word in re.findall(r"[^\s,;]+", line)]
+    lines = [
+        line
+        for line in _text(words, info).content.split("\n")
+        if not line.lstrip(' "').startswith("#")
+    ]
+    return re.findall(r"\w(?:[^\s,;]*\w)?", "\n".join(lines))  # without quotes or bullets
 
 
 def _one_slot(prompt: str) -> str:

@@ -1,14 +1,13 @@
 """A source folder, read whole and validated before any work begins."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from generator.errors import NokenError, blame, raise_together
+from generator.errors import NokenError, blame, collect, raise_together
 from generator.source.reading import inside, read_lines
 from generator.source.settings import ExhibitSettings, PageSettings, SiteSettings
 from generator.source.validation import parse_toml, split_front_matter, suggest, validate
@@ -83,13 +82,13 @@ def load_site(root: Path, kinds: Mapping[str, type[K]], drafts: bool = False) ->
     )
     raise_together(errors)
     for exhibit in site.exhibits.values():
-        with _collect(errors, exhibit.path):
+        with collect(errors, exhibit.path):
             used = [
                 _named(site, k, n) for k, names in exhibit.settings.uses().items() for n in names
             ]
             exhibit.settings.check(settings, used)
     if settings.cover:
-        with _collect(errors, root / "site.toml"):
+        with collect(errors, root / "site.toml"):
             _named(site, "cover", settings.cover)
     raise_together(errors)
     return site
@@ -115,7 +114,7 @@ def _read_folder(
         name = unicodedata.normalize("NFC", path.stem)
         if name.startswith((".", "~$")):  # an editor's lock or backup file
             continue
-        with _collect(errors, path):
+        with collect(errors, path):
             if name.casefold() in taken or name.casefold().endswith(".html"):
                 raise NokenError(
                     "its name is taken, by Noken or by a file that differs only in case.",
@@ -127,12 +126,3 @@ def _read_folder(
             if drafts or values.get("draft") is not True:
                 found.append(Document(name, path, settle(values, path), body))
     return {doc.name: doc for doc in sorted(found, key=lambda doc: (doc.settings.order, doc.name))}
-
-
-@contextmanager
-def _collect(errors: list[NokenError], path: Path) -> Iterator[None]:
-    try:
-        with blame(path):
-            yield
-    except NokenError as error:
-        errors.append(error)

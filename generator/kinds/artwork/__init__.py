@@ -1,5 +1,6 @@
 """`artwork`: a text, coloured by how each token differs from the one that the model predicted."""
 
+import hashlib
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -53,6 +54,11 @@ class Artwork(Painted):
         return (
             text if self.line_breaks == "keep" else prose.unwrap(text, self.line_breaks == "join")
         )
+
+    def recipe(self, title: str, site: SiteSettings, provenance: dict[str, Any]) -> dict[str, Any]:
+        """The hash of an unpublished text is left out: it would confirm a guess."""
+        known = {"text_sha256": hashlib.sha256(self.words().encode()).hexdigest()}
+        return super().recipe(title, site, provenance) | (known if self.publish_text else {})
 
     def uses(self) -> dict[str, list[str]]:
         return {"axes_from": [self.axes_from]} if self.axes_from else {}

@@ -33,6 +33,12 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> dict[str, Any]:
     size = display.plural(len(tokens), "token")
     finding = f"The model foresaw {foreseen.count:,} of this text’s {size}."
     caption = _caption(art, work, len(picture.colours))
+    if work.grouped:
+        sheet.out.notices.append(
+            f"The {size} are grouped into {len(picture.colours):,} cells. Each distinct token has "
+            "one for all the times that it was missed, in their mean colour, and one for all the "
+            "times that it was foreseen."
+        )
     data: dict[str, Any] = {"style": art.style, "grammar": art.grammar, "grouped": work.grouped}
     readouts: dict[str, Any] = {}
     parts = []
@@ -106,20 +112,12 @@ def _sample(passage: Passage, i: int) -> list[Any]:
 
 
 def _caption(art: Artwork, work: Composition, cells: int) -> str:
-    size = (
-        "the larger, the more it surprised the model"
-        if STYLES[art.style].weighted
-        else "placed by likeness"
+    each = "" if work.grouped else ", one for each token of the text"
+    size = " The larger a cell, the more it surprised the model." * STYLES[art.style].weighted
+    return (
+        f"{display.plural(cells, 'cell')}{each}.{size} "
+        "Grey was foreseen; colour shows how a token departs from the prediction."
     )
-    subject = f"{display.plural(cells, 'cell')}, one for each token of the text: {size}."
-    if work.grouped:
-        subject = (
-            f"The {len(work.places):,} tokens are grouped into {cells:,} cells: each "
-            "distinct token "
-            "has one for all the times that it was missed, in their mean colour, and one for all "
-            "the times that it was foreseen."
-        )
-    return f"{subject} Grey was foreseen; colour shows how a token departs from the prediction."
 
 
 def _studies(art: Artwork, work: Composition, sheet: Sheet) -> None:
@@ -167,7 +165,7 @@ def _studies(art: Artwork, work: Composition, sheet: Sheet) -> None:
     if art.contact_sheet:
         rows = {
             style: [
-                (study(f"sheet/{style}-{slug(name)}.webp", 240, style, palette), name)
+                (study(f"sheet/{style}-{slug(name)}.webp", 200, style, palette), name)
                 for name, palette in palettes(sheet.site).items()
             ]
             for style in STYLES

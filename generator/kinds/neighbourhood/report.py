@@ -141,13 +141,14 @@ def _ranking(centres: list[Centre], sheet: Sheet) -> str:
         )
         for centre, life in zip(ranked, lives, strict=True)
     ]
+    brackets = "" if ranked[0].word else " Each noken’s radius is in brackets."
     sheet.chart(
         "ranking",
         [Panel("", "ranks", "", "Half-life (token radii of noise)", marks)],
         f"The noise at which {SUBJECTS[metric]} halves, for "
         f"{display.plural(len(ranked), 'centre')}. "
         "The 95% intervals come from resampling, and leave out the error of interpolating between "
-        "levels of noise." + " A noken’s radius is in brackets." * (not ranked[0].word),
+        f"levels of noise.{brackets}",
     )
     middle = lives[len(lives) // 2]
     median = middle.show(middle.value)
