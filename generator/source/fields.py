@@ -74,12 +74,8 @@ def _word_list(words: Any, info: ValidationInfo) -> Any:
     """A list, or a file with words between line breaks, commas or semicolons."""
     if not isinstance(words, str):
         return words
-    lines = [
-        line
-        for line in _text(words, info).content.split("\n")
-        if not line.lstrip(' "').startswith("#")
-    ]
-    return re.findall(r"\w(?:[^\s,;]*\w)?", "\n".join(lines))  # without quotes or bullets
+    text = re.sub(r'(?m)^[ "]*#.*', "", _text(words, info).content)
+    return re.findall(r"\w(?:[^\s,;]*\w)?", text)  # without quotes or bullets
 
 
 def _one_slot(prompt: str) -> str:
