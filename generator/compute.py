@@ -81,11 +81,13 @@ def compute(project: plan.Project, names: list[str], fresh: bool, bench: Bench) 
             total = done + sum(itertools.starmap(plan.seconds, plan.work(*wanted.values())))
             owners = _next_round(wanted, bench.loaded)
             tasks = list(owners)
-            report(owners[tasks[0]], done, total)
             with ranks.share(tasks, project.store) as mine:
+                doing = {task: f"{owners[task]}: {task.job.unit}{task.job.aside}" for task in mine}
+                report(doing[mine[0]], done, total)
                 for task in bench.run(mine, project.store):
                     done += plan.seconds(task.job, len(task)) * len(tasks) / len(mine)
-                    report(owners[task], min(done, total), total)
+                    finished = doing.pop(task)
+                    report(next(iter(doing.values()), finished), min(done, total), total)
             if redone is not None:
                 redone.update(task.address for task in tasks)
             project.store.forget()

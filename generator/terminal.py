@@ -33,7 +33,7 @@ def progress() -> Iterator[Callable[[str, float, float], None]]:
     console = Console(stderr=True)
     bar = Progress(
         TextColumn("{task.description}", markup=False),
-        BarColumn(),
+        BarColumn(bar_width=20),
         TaskProgressColumn(),
         TextColumn("{task.fields[left]}"),
         console=console,

@@ -25,6 +25,7 @@ class Job:
 
     folder: ClassVar[str]  # in results/
     unit: ClassVar[str]  # what one answer is, for messages
+    aside: ClassVar[str] = ""  # what else the progress bar says of it
     version: ClassVar[int] = 1  # raise it when the same question would get another answer
     block: ClassVar[int] = 1  # answers stored together
     repeatable: ClassVar[bool] = True  # another machine gives the same answer, to rounding

@@ -147,6 +147,7 @@ class LayOut(Job):
 
     folder = "layouts"
     unit = "layout"
+    aside = " (a minute more the first time)"
     repeatable = False  # umap's result depends on the machine
     seconds = 4
 

@@ -1,5 +1,6 @@
 """Finding models on the Hugging Face Hub, and downloading no more of them than is needed."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,6 +45,8 @@ def resolve(name: str, revision: str | None) -> tuple[str, int | None]:
     try:
         with _reaching(name):
             info = hub.model_info(name, revision=revision, timeout=PATIENCE)
+            commit = str(info.sha)
+            return commit, info.safetensors.total if info.safetensors else _guess_size(name, commit)
     except NokenError as unreachable:
         try:
             return hub.resolve_revision(
@@ -51,7 +54,16 @@ def resolve(name: str, revision: str | None) -> tuple[str, int | None]:
             ).resolved, None
         except (errors.RevisionResolutionError, ValueError):
             raise unreachable from None
-    return str(info.sha), info.safetensors.total if info.safetensors else None
+
+
+def _guess_size(name: str, commit: str) -> int | None:
+    """The Hub counts only safetensors, and GPT-J has none. A layer has about 12 width² weights."""
+    config = json.loads(
+        Path(hub.hf_hub_download(name, "config.json", revision=commit)).read_bytes()
+    )
+    width = config.get("hidden_size") or config.get("n_embd") or 0
+    layers = config.get("num_hidden_layers") or config.get("n_layer") or 0
+    return int(width * (12 * layers * width + config.get("vocab_size", 0))) or None
 
 
 def fetch_description(model: ModelId) -> Path:
