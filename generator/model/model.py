@@ -20,7 +20,7 @@ from generator.model.network import Network
 from generator.model.vocabulary import Vocabulary
 from generator.space.table import Array, Space
 
-CPU_ROWS, ACCELERATOR_ROWS = 512, 4096  # larger batches are no faster
+CPU_ROWS, ACCELERATOR_ROWS = 384, 4096  # larger batches cost memory, and are hardly faster
 CPU_BATCH_BYTES = 800e6
 
 transformers.logging.set_verbosity_error()
