@@ -71,12 +71,6 @@ class Canvas:
             gradient.add_stop_color(offset, colour, None if opacity == 1 else opacity)
         return f"url(#{self.svg.defs.add(gradient)['id']})"
 
-    def clip(self, size: Array) -> str:
-        """A `clip_path` that keeps marks within the picture."""
-        frame = self.svg.defs.add(self.svg.clipPath(id="frame"))
-        frame.add(self.svg.rect((0, 0), numbers(size).split()))
-        return "url(#frame)"
-
     def document(
         self,
         view: Array,

@@ -91,9 +91,8 @@ def _piece(spec: Spec, rows: list[Spec], fixed: bool = False) -> Piece:
     plain = _content(root)
     # Vega's own links would be rewritten to another site, and cost a third of the drawing time.
     for (parent, target), row in zip(targets, rows if targets else [], strict=True):
-        link = ElementTree.SubElement(
-            parent, *(("a", {"href": row["href"]}) if row["href"] else ("g", {}))
-        )
+        tag, attributes = ("a", {"href": row["href"]}) if row["href"] else ("g", {})
+        link = ElementTree.SubElement(parent, tag, attributes)
         ElementTree.SubElement(link, "title").text = row["about"]
         link.append(ElementTree.Element("path", target.attrib))
     return Piece(float(root.attrib["width"]), float(root.attrib["height"]), plain, _content(root))

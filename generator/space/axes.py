@@ -42,9 +42,7 @@ class Reading:
 
 def plain_axes(table: Array, text: Reading) -> Array:
     """[width, 3]: the axes along which the text's differences are largest."""
-    pairs, counts = text.misses()
-    spread = _differences(table, pairs) * np.sqrt(counts)[:, None]
-    return _finish(table, text, _leading(spread.T @ spread))
+    return _finish(table, text, _leading(_scatter(table, *text.misses())))
 
 
 def meaning_axes(space: Space, text: Reading, reference: Reading) -> Array:
@@ -90,10 +88,15 @@ def _differences(table: Array, pairs: Array) -> Array:
     return np.asarray(table[pairs[:, 0]] - table[pairs[:, 1]], float)
 
 
+def _scatter(table: Array, pairs: Array, counts: Array) -> Array:
+    """[width, width]: the sum of the differences' outer products, not centred."""
+    spread = _differences(table, pairs) * np.sqrt(counts)[:, None]
+    return spread.T @ spread
+
+
 def _whitening(table: Array, reference: Reading) -> Array:
     pairs, counts = reference.misses()
-    spread = _differences(table, pairs) * np.sqrt(counts)[:, None]
-    variances, axes = np.linalg.eigh(spread.T @ spread)  # smallest first
+    variances, axes = np.linalg.eigh(_scatter(table, pairs, counts))  # smallest first
     # A wide model's small variances are poorly measured, so they are raised towards the mean.
     shrink = (table.shape[1] / max(counts.sum(), 1)) ** 2 * variances.mean() + 1e-12
     kept = table.shape[1] - min(GRAMMAR_AXES, table.shape[1] // 4)
