@@ -1,6 +1,9 @@
 """A model's tokenizer and shape: enough to validate a site before any weights are fetched."""
 
 import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from os.path import commonprefix
 from pathlib import Path
@@ -14,27 +17,40 @@ from generator.errors import NokenError
 from generator.space.table import Array
 
 PLACEHOLDER = re.compile(r"<\|?(extratoken|reserved_special_token|unused)_?\d+\|?>")
+BUILT_IN = (
+    "Choose a causal language model built into transformers. Noken never runs a model's own code."
+)
+
+
+@contextmanager
+def _loading(what: str, remedy: str) -> Iterator[None]:
+    """Transformers and its helpers report a faulty model with exceptions of every class."""
+    try:
+        yield
+    except Exception as error:
+        cause = " ".join(str(error).strip().split("\n\n")[0].split()) or "no reason given"
+        raise NokenError(
+            f"model: transformers cannot load {what}: {type(error).__name__}: "
+            + textwrap.shorten(cause, 300, placeholder=" …"),
+            remedy,
+        ) from error
 
 
 class Vocabulary:
     def __init__(self, folder: Path, name: str) -> None:
         self.name = name
-        try:
+        with _loading(f"`{name}`", BUILT_IN):
             self.config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            self.shape = self.config.get_text_config()
             with torch.device("meta"):
                 skeleton = AutoModelForCausalLM.from_config(self.config, trust_remote_code=False)
-        except (ValueError, OSError, KeyError) as error:
-            raise NokenError(
-                f"model: transformers cannot load `{name}`: {str(error).splitlines()[0]}",
-                "Choose a causal language model built into transformers. "
-                "Noken never runs a model's own code.",
-            ) from error
-        self.rows, self.width = skeleton.get_input_embeddings().weight.shape
+            self.rows, self.width = skeleton.get_input_embeddings().weight.shape
+        with _loading(f"the tokenizer of `{name}`", "Save a sound tokenizer into its folder."):
+            self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            has_tokens = bool(self.encode("a"))
         self.parameters = sum(weight.numel() for weight in skeleton.parameters())
-        self.shape = self.config.get_text_config()
         self.context: int = getattr(self.shape, "max_position_embeddings", None) or 2048
-        if not self.encode("a"):
+        if not has_tokens:
             raise NokenError(f"model: `{name}` has no tokenizer.", "Save one into its folder.")
 
     @cached_property
