@@ -24,6 +24,8 @@ MODEL_ONLY = {
     "umap-learn",
     "scikit-learn",
     "huggingface-hub",
+    "protobuf",
+    "sentencepiece",
 }
 
 
