@@ -67,7 +67,7 @@ BAD = [
     (front('kind = "artwork"\ntext = "empty.txt"'), "empty.txt is empty"),
     (front('kind = "artwork"\ntext = "a.pdf"'), "a.pdf is a PDF"),
     (front('kind = "artwork"\ntext = "a.docx"'), "a.docx is a .docx"),
-    (front('kind = "artwork"\ntext = "russian.txt"'), "Save it again as UTF-8"),
+    (front('kind = "artwork"\ntext = "cut.txt"'), "Save it again as UTF-8"),
     (front('kind = "artwork"\ntext = "a.txt"\nstyle = "glas"'), "Did you mean `glass`?"),
     (front('kind = "artwork"\ntext = "a.txt"\npalette = "x"'), "palette: `x` is unknown"),
     (front('kind = "artwork"\ntext = "a.txt"\ngrammar = "remov"'), "Did you mean `remove`?"),
@@ -109,10 +109,7 @@ def good(tmp_path_factory, tiny_model):
     site.write("empty.txt", "\n \n")
     site.write("a.pdf", b"%PDF-1.7 words")
     site.write("a.docx", b"PK\x03\x04 words")
-    site.write(
-        "russian.txt",
-        ("Мороз и солнце, день чудесный! Ещё ты дремлешь, друг. " * 5).encode("cp1251"),
-    )
+    site.write("cut.txt", "Мороз и солнце".encode()[:-1])
     (site.folder / "secret.txt").write_text("Not in the source folder.")
     (site.source / "link.txt").symlink_to(site.folder / "secret.txt")
     np.save(site.source / "narrow.npy", np.ones((2, 5)))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from generator.errors import NokenError
 
@@ -15,6 +15,15 @@ NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "a Word .doc",
     b"{\\rtf": "an RTF document",
 }
+# The common ones. Each rare one that is added draws short Windows-1252 files to itself.
+ENCODINGS = [
+    *["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
+    *["cp1252", "mac-roman", "cp1250", "iso8859-2", "cp1254", "cp1257", "cp1258"],
+    *["cp1251", "koi8-r", "koi8-u", "cp866", "iso8859-5", "cp1253", "iso8859-7"],
+    *["cp1255", "cp1256", "cp874", "cp932", "euc-jp", "iso2022-jp-2", "gb18030", "big5", "cp949"],
+]
+# Word and DOS leave these controls in plain text, and chardet would take them for binary data.
+CONTROLS_AS_SPACES = bytes.maketrans(b"\v\f\x1a\x1e\x1f", b"     ")
 
 
 def inside(root: Path, name: str | Path) -> Path:
@@ -42,15 +51,35 @@ def read_lines(path: Path) -> str:
     for signature, what in NOT_TEXT.items():
         if data.startswith(signature):
             raise NokenError(f"{path.name} is {what}.", "Save it as plain text, in UTF-8.")
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise NokenError(
-            f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252.", "Save it again as UTF-8."
-        )
-    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", str(match)))
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", _decode(data, path.name)))
     if len(text) > MOST_CHARACTERS:
         raise too_long
     return text.removesuffix("\x1a")
+
+
+def _decode(data: bytes, name: str) -> str:
+    found = chardet.detect(
+        data.translate(CONTROLS_AS_SPACES),
+        max_bytes=4 * MOST_CHARACTERS,
+        include_encodings=ENCODINGS,
+        prefer_superset=True,
+        no_match_encoding=None,
+        empty_input_encoding="cp1252",
+    )
+    unclear = NokenError(
+        f"{name} is not text, or its encoding is unclear.", "Save it again as UTF-8."
+    )
+    if found["encoding"] is None:
+        raise unclear
+    try:
+        text = data.decode(found["encoding"])
+    except UnicodeDecodeError as error:  # it ends in the middle of a character
+        raise unclear from error
+    # A few accents are weak evidence: a guess from them must not turn "Brontë" into "Brontė".
+    unsure = found["confidence"] <= chardet.MINIMUM_THRESHOLD
+    if unsure and text != data.decode("cp1252", errors="replace"):
+        raise unclear
+    return text
 
 
 def trim(text: str) -> str:

@@ -1,0 +1,78 @@
+"""An author's text comes out as its words, whatever saved it. The samples are model-written."""
+
+import pytest
+
+from generator.errors import NokenError
+from generator.kinds import KINDS
+from generator.source.site import load_site
+from tests.conftest import Site
+
+CZECH = (
+    "Řeka teče pomalu kolem starého mlýna. Děti si hrají na břehu až do večera.\n"
+    "Babička peče chléb každou sobotu. Na střeše sedí dvě vrány."
+)
+TURKISH = (
+    "Irmak eski değirmenin yanından yavaşça akıyor. Çocuklar akşama kadar kıyıda oynuyor.\n"
+    "Ninem her cumartesi ekmek pişirir. Yarın ilk kar yağacak."
+)
+FRENCH = (
+    "Le facteur a perdu sa clé près de l’église. Les élèves récitent une fable à voix basse.\n"
+    "Même le chat préfère la cave. Voilà pourquoi on dîne très tard, l’été."
+)
+RUSSIAN = "Река медленно течёт мимо старой мельницы.\nДети играют на берегу до вечера."
+JAPANESE = "川は古い水車のそばをゆっくり流れる。\n子供たちは夕方まで岸で遊ぶ。"
+CHINESE = "河水慢慢流过旧磨坊。孩子们在岸边玩到傍晚。\n奶奶每个星期六都烤面包。"
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path / "site", "never/loaded")
+
+
+def words(site, name):
+    return load_site(site.source, KINDS).exhibit(name).settings.words()
+
+
+def added(site, content, suffix=".txt"):
+    """What the model would read after `noken add`."""
+    file = site.folder / f"poem{suffix}"
+    file.write_bytes(content if isinstance(content, bytes) else content.encode())
+    site.run("add", file)
+    return words(site, "poem")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (CZECH, "cp1250"),
+        (CZECH, "iso8859-2"),
+        (CZECH, "utf-16-le"),
+        (RUSSIAN, "utf-16-be"),
+        (RUSSIAN, "cp1251"),
+        (RUSSIAN, "koi8-r"),
+        (TURKISH, "cp1254"),
+        (FRENCH, "cp1252"),
+        (JAPANESE, "iso2022-jp"),
+        (JAPANESE, "shift-jis"),
+        (JAPANESE, "euc-jp"),
+        (CHINESE, "gbk"),
+        *((short, "cp1252") for short in ["café", "don’t", "£5", "“so” — über"]),
+        *((short, "utf-8") for short in ["a", "é", "月", "OTTO", "+ADw- ~{ab~}"]),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_a_text_is_read_in_its_encoding(site, text, encoding):
+    assert added(site, text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Brontë", "cp1252"), ("déjà vu", "cp1252"), (FRENCH, "mac-roman"), (CHINESE, "utf-16-le")],
+    ids=lambda value: value[:9],
+)
+def test_a_doubtful_encoding_is_right_or_refused(site, text, encoding):
+    site.artwork("poem", text.encode(encoding))
+    try:
+        assert words(site, "poem") == text
+    except NokenError as error:
+        assert "Save it again as UTF-8" in str(error)
