@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from generator.errors import NokenError, blame, collect, raise_together
+from generator.source.front_matter import refuse_stray_settings, split_front_matter
 from generator.source.reading import inside, read_lines
 from generator.source.settings import ExhibitSettings, PageSettings, SiteSettings
-from generator.source.validation import parse_toml, split_front_matter, suggest, validate
+from generator.source.validation import Values, parse_toml, suggest, validate
 
 S = TypeVar("S", bound=PageSettings, covariant=True)
 K = TypeVar("K", bound=ExhibitSettings)
@@ -66,7 +67,7 @@ def load_site(root: Path, kinds: Mapping[str, type[K]], drafts: bool = False) ->
     settings = load_settings(root)
     errors: list[NokenError] = []
 
-    def exhibit_settings(values: dict[str, Any], path: Path) -> K:
+    def exhibit_settings(values: Values, path: Path) -> K:
         kind = str(values.get("kind", ""))
         if kind not in kinds:
             problem = f"kind: `{kind}` is unknown." if kind else "kind: is missing."
@@ -104,7 +105,7 @@ def _named(site: Site[K], key: str, name: str) -> K:
 def _read_folder(
     root: Path,
     folder: Path,
-    settle: Callable[[dict[str, Any], Path], S],
+    settle: Callable[[Values, Path], S],
     reserved: set[str],
     drafts: bool,
     errors: list[NokenError],
@@ -124,5 +125,6 @@ def _read_folder(
             text = read_lines(inside(root, path.relative_to(root)))
             values, body = split_front_matter(text, path)
             if drafts or values.get("draft") is not True:
+                refuse_stray_settings(body, path)
                 found.append(Document(name, path, settle(values, path), body))
     return {doc.name: doc for doc in sorted(found, key=lambda doc: (doc.settings.order, doc.name))}

@@ -1,4 +1,4 @@
-"""TOML and front matter into settings, with errors that name the file, the key and the remedy."""
+"""TOML into settings, with errors that name the file, the key and the remedy."""
 
 import difflib
 import re
@@ -14,8 +14,7 @@ from pydantic_core import ErrorDetails
 from generator.errors import NokenError
 
 S = TypeVar("S", bound=BaseModel)
-FENCE = re.compile(r"^\+\+\+[ \t]*$", re.M)
-YAML = re.compile(r"\s*---[ \t]*\n\s*\w+ *[:=]")
+Values = dict[str, Any]  # as tomllib gives them
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -25,26 +24,7 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(choices)}." if choices else "There are none to choose from."
 
 
-def split_front_matter(text: str, path: Path) -> tuple[dict[str, Any], str]:
-    """The settings, and the Markdown with blank lines in their place so that line numbers hold."""
-    if YAML.match(text):
-        raise NokenError(
-            "begins with YAML front matter between --- lines.",
-            'Noken reads TOML between +++ lines, such as: title = "A poem"',
-            path,
-        )
-    if not text.lstrip().startswith("+++"):
-        return {}, text
-    parts = FENCE.split(text.lstrip(" \t"), maxsplit=2)
-    if len(parts) < 3:
-        raise NokenError(
-            "the front matter is not closed.", "Put +++ alone on a line after it.", path
-        )
-    head = parts[0] + parts[1]
-    return parse_toml(head, path), "\n" * head.count("\n") + parts[2]
-
-
-def parse_toml(text: str, path: Path) -> dict[str, Any]:
+def parse_toml(text: str, path: Path) -> Values:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -65,7 +45,7 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
         raise NokenError(problem, remedy, f"{path}:{number}") from error
 
 
-def validate(settings: type[S], values: dict[str, Any], path: Path, root: Path) -> S:
+def validate(settings: type[S], values: Values, path: Path, root: Path) -> S:
     try:
         return settings.model_validate(values, context={"root": root})
     except ValidationError as invalid:
@@ -76,7 +56,7 @@ def validate(settings: type[S], values: dict[str, Any], path: Path, root: Path) 
         raise NokenError(f"{key}: {problem}" if key else problem, remedy, path) from None
 
 
-def _key(location: tuple[int | str, ...], values: Any) -> str:
+def _key(location: tuple[int | str, ...], values: object) -> str:
     """The keys of a location that the author wrote, without pydantic's names for union members."""
     keys = list(location[:1])
     for step, following in pairwise(location):

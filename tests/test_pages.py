@@ -1,0 +1,80 @@
+"""An author's Markdown: what is published of it, and what never is."""
+
+import pytest
+
+from generator.kinds import KINDS
+from generator.source.site import load_site
+from tests.conftest import Site
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """A site of pages alone."""
+    return Site(tmp_path / "site", "never/loaded")
+
+
+@pytest.mark.parametrize("file", ["notes.md", "exhibits/notes.md"])
+@pytest.mark.parametrize(
+    ("top", "line"),
+    [
+        ("++\ndraft = true\n++", 1),
+        ("\n++++\ndraft = true\n++++", 2),
+        ('+ + +\ntitle = "Mine"\n+ + +', 1),
+        ("＋＋＋\norder = 2\n＋＋＋", 1),
+        ("\u200b+++\norder = 2\n+++", 1),
+        ("+\nsamples = 2\n+", 1),
+        ("+++ draft = true +++", 1),
+        ("+++\ndraft = true\n++", 1),
+        ("samples = 2\n+++", 1),
+        ("# Notes\n\n+++\norder = 2\n+++", 3),
+        ("A line first.\n+++\norder = 2\n+++", 2),
+        ("<!-- mine -->\n+++\ndraft = true\n+++", 2),
+        ("---\n# mine\n\nsecret: yes\n---", 1),
+        ("\n\n---\n\ntitle: Mine\n---", 3),
+        ("—\ntitle: Mine\n—", 1),
+        ("Notes\n\n---\ntitle: Mine\n---", 3),
+        ("    ---\n    title: Mine\n    ---", 1),
+        ('{\n  "draft": true\n}', 1),
+        ("draft = true", 1),
+        ("title: Mine", 1),
+        ("Notes\nDraft: “yes”", 2),
+        ('+++\ntitle = "Mine"\n+++\n\n+++\ndraft = true\n+++', 5),
+        ('+++\ntitle = "Mine"\n+++\nWords.\n\ndraft = true', 6),
+    ],
+)
+def test_what_looks_meant_as_front_matter_is_refused(bare, file, top, line):
+    bare.write(file, f"{top}\n\nNot for the public.\n")
+    error = bare.fail()
+    assert f"notes.md:{line}: " in error
+    assert "+++" in error.splitlines()[-1]
+    assert not bare.gallery.exists()
+
+
+@pytest.mark.parametrize(
+    "setting", ['draft = "true"', "Draft = true", "draft = True", "draft = 1", "[a]\ndraft = true"]
+)
+def test_a_mistyped_draft_is_not_published(bare, setting):
+    bare.write("notes.md", f"+++\n{setting}\n+++\nNot for the public.\n")
+    assert "notes.md" in bare.fail()
+    assert not bare.gallery.exists()
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "C++ is a language.\n\n++i adds one.",
+        "++i adds one, and\ni = 1 sets it.",
+        "---\n\nA rule came first.\n\n---\n\nNote: and another.",
+        "# Notes\n\n---\n\nNote: a rule.\n\n---\n\nx = 5",
+        "One scene.\n\n+++\n\nAnother: the last.",
+        "Title: The Raven\nAuthor: Poe\n\nDraft: the second of three",
+        "```toml\n+++\ndraft = true\n+++\n```",
+        "# How\n\n    +++\n    draft = true\n    +++",
+        "`draft = true`\nhides a page.",
+        "<!--\n+++\ndraft = true\n+++\n-->\nShown.",
+        "+ one\n+ two\n\n{a, b} is a set.",
+    ],
+)
+def test_honest_prose_is_a_page(bare, prose):
+    bare.write("notes.md", prose)
+    assert load_site(bare.source, KINDS).pages["notes"].body == prose
