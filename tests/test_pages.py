@@ -78,3 +78,30 @@ def test_a_mistyped_draft_is_not_published(bare, setting):
 def test_honest_prose_is_a_page(bare, prose):
     bare.write("notes.md", prose)
     assert load_site(bare.source, KINDS).pages["notes"].body == prose
+
+
+def built(site, markdown):
+    """The HTML that a page's Markdown becomes, without line breaks."""
+    site.write("notes.md", f"START\n\n{markdown}\n\nEND")
+    site.run()
+    return site.page("notes.html").split("<p>START</p>")[1].split("<p>END</p>")[0].replace("\n", "")
+
+
+@pytest.mark.parametrize("step", ["  ", "   ", "    ", "\t"])
+def test_lists_nest_by_any_indent(bare, step):
+    lists = "- a\n>- b\n>>1. c\n>>2. d\n>- e\n- f\n\nThen\n\n1. g\n\n>more\n\n>- h".replace(
+        ">", step
+    )
+    assert built(bare, f"{lists}\n\nAnd\n\n> - i\n> {step}- j") == (
+        "<ul><li>a<ul><li>b<ol><li>c</li><li>d</li></ol></li><li>e</li></ul></li><li>f</li></ul>"
+        "<p>Then</p><ol><li><p>g</p><p>more</p><ul><li>h</li></ul></li></ol>"
+        "<p>And</p><blockquote><ul><li>i<ul><li>j</li></ul></li></ul></blockquote>"
+    )
+
+
+def test_a_list_in_code_is_left_alone(bare):
+    page = built(
+        bare, "```\n- a\n  - b\n```\n\n    - c\n      - d\n\n- e\n\n        - f\n          - g"
+    )
+    assert page.count("<li>") == 1
+    assert all(code in page for code in ["<code>- a  - b", "<code>- c  - d", "<code>- f  - g"])

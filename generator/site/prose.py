@@ -16,6 +16,7 @@ from markupsafe import Markup, escape
 
 from generator import display
 from generator.errors import NokenError, blame
+from generator.site.lists import NestLists
 from generator.site.rendering import Rendering
 from generator.site.templating import link
 from generator.source.reading import inside
@@ -53,6 +54,7 @@ class Prose:
         converter.inlinePatterns.deregister("html")
         converter.inlinePatterns.register(_Inline(REFERENCE, self._reference), "reference_to", 185)
         converter.inlinePatterns.register(_Inline(MATHEMATICS, self._formula), "mathematics", 186)
+        converter.preprocessors.register(NestLists(), "nest_lists", 20)  # after fenced code
         converter.treeprocessors.register(_Links(self), "links", -1)
         self.html = converter.convert(display.safe(self.document.body))
         for wide in ("table", "pre"):  # these may scroll, so the keyboard must reach them
