@@ -105,3 +105,20 @@ def test_a_list_in_code_is_left_alone(bare):
     )
     assert page.count("<li>") == 1
     assert all(code in page for code in ["<code>- a  - b", "<code>- c  - d", "<code>- f  - g"])
+
+
+def test_money_is_not_mathematics(bare):
+    money = ["US$5 or 5$", "$5 or 5$", "5$/day, 6$/night", "A$5, C$6", "$5 and $10", "$1.50 in US$"]
+    formulas = [
+        "$5x$",
+        "$2 + 2$",
+        "CO$_2$",
+        "10$^3$",
+        "($x$)",
+        "设$5x$为",
+        r"$2 \pi$",
+        "$$1 ab 2$$",
+    ]
+    paragraphs = built(bare, "\n\n".join(money + formulas)).removeprefix("<p>").split("</p><p>")
+    assert paragraphs[: len(money)] == money
+    assert ["<math" in text for text in paragraphs[len(money) :]] == [True] * len(formulas)

@@ -24,8 +24,14 @@ from generator.source.site import Document, Site
 from generator.source.validation import suggest
 
 REFERENCE = r"(?<!\\)\[\[([^\[\]\n]+)\]\]"
-# As in pandoc, "$5 and $10" is money: no space inside the dollars, and no digit after them.
-MATHEMATICS = r"(?<!\\)\$\$(.+?)\$\$|(?<![\\$])\$(?!\s)([^$\n]+?)(?<![\s\\])\$(?!\d)"
+MATHEMATICS = r"""(?x)
+    (?<!\\) \$\$ (.+?) \$\$
+    | (?<![\\$])
+    (?! (?<=[A-Za-z0-9]) \$ [^A-Za-z_^\\{] )  # money: US$5, 5$/hour; but not CO$_2$
+    \$
+    (?! \d[\d.,]*\w?,?\ [^\W\d_]{2,} [^$\\^_{=]* [\dA-Z] \$ )  # money: $5 or 5$
+    (?!\s) ([^$\n]+?) (?<![\s\\]) \$ (?!\d)  # as in pandoc, money: $5 and $10
+"""
 SCHEMES = {"http", "https", "mailto"}
 MEDIA = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".pdf", ".csv", ".bib", ".zip"}
 SLOT = re.compile(r"(<p>)?\x04(\d+)\x04(?(1)(</p>)?)")
