@@ -4,7 +4,7 @@ import pytest
 
 from generator.kinds import KINDS
 from generator.source.site import load_site
-from tests.conftest import Site
+from tests.conftest import Site, snapshot
 
 
 @pytest.fixture
@@ -122,3 +122,30 @@ def test_money_is_not_mathematics(bare):
     paragraphs = built(bare, "\n\n".join(money + formulas)).removeprefix("<p>").split("</p><p>")
     assert paragraphs[: len(money)] == money
     assert ["<math" in text for text in paragraphs[len(money) :]] == [True] * len(formulas)
+
+
+def test_a_comment_is_never_published(bare):
+    page = built(
+        bare,
+        "One <!-- secret --> two<!--secret\n\n[secret](none.md) `-->\n<!-- secret -->\nthree.\n\n"
+        "<!--\n```\nsecret\n```\n-->\n\n# Head <!-- secret -->\n\n"
+        "- a\n  <!-- secret -->\n- b <!— secret —>\n\n"
+        "`<!-- span -->` <b>bold</b>\n\n```\n<!-- fence\n```\n\n"
+        "1. a `\n2. b <!-- secret --> `",
+    )
+    assert page.startswith('<p>One  twothree.</p><h1 id="head">Head</h1>')
+    assert "<ul><li>a</li><li>b</li></ul>" in page
+    assert "<code>&lt;!-- span --&gt;</code> &lt;b&gt;bold&lt;/b&gt;" in page
+    assert "<code>&lt;!-- fence</code>" in page
+    assert [name for name, data in snapshot(bare.gallery).items() if b"secret" in data] == []
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [("<!-- secret", "is not closed"), ("[x](none.md)", "no file"), ("$x^$", "does not parse")],
+)
+def test_lines_are_counted_through_comments(bare, rest, message):
+    bare.write("notes.md", f"Words <!--\n[x](none.md) $x^$\n-->\n\n{rest}\n")
+    error = bare.fail()
+    assert "notes.md:5: " in error
+    assert message in error

@@ -19,6 +19,7 @@ from generator.errors import NokenError, blame
 from generator.site.lists import NestLists
 from generator.site.rendering import Rendering
 from generator.site.templating import link
+from generator.source.comments import COMMENT, blank_comments, line_number, without_comments
 from generator.source.reading import inside
 from generator.source.site import Document, Site
 from generator.source.validation import suggest
@@ -60,9 +61,12 @@ class Prose:
         converter.inlinePatterns.deregister("html")
         converter.inlinePatterns.register(_Inline(REFERENCE, self._reference), "reference_to", 185)
         converter.inlinePatterns.register(_Inline(MATHEMATICS, self._formula), "mathematics", 186)
+        # Backticks that seemed to hold a comment, but lie in different list items or table cells.
+        converter.inlinePatterns.register(_Inline(COMMENT, lambda _: ""), "comment", 187)
         converter.preprocessors.register(NestLists(), "nest_lists", 20)  # after fenced code
         converter.treeprocessors.register(_Links(self), "links", -1)
-        self.html = converter.convert(display.safe(self.document.body))
+        text = without_comments(self.document.body, self.document.path)
+        self.html = converter.convert(display.safe(text))
         for wide in ("table", "pre"):  # these may scroll, so the keyboard must reach them
             self.html = self.html.replace(f"<{wide}>", f'<{wide} class="scrolls" tabindex="0">')
 
@@ -85,9 +89,13 @@ class Prose:
         return Markup(SLOT.sub(replace, self.html))
 
     def where(self, written: str) -> str:
-        body = self.document.body
-        start = re.search(rf"[\[(<: ] *{re.escape(written)} *(?:[\])>\s]|$)", body)
-        return f"{self.document.path}:{body.count(chr(10), 0, start.start() if start else 0) + 1}"
+        return self._place(rf"[\[(<: ] *{re.escape(written)} *(?:[\])>\s]|$)")
+
+    def _place(self, pattern: str) -> str:
+        """The file, and the first line that matches outside comments."""
+        body = blank_comments(self.document.body)
+        found = re.search(pattern, body)
+        return f"{self.document.path}:{line_number(body, found.start()) if found else 1}"
 
     def _reference(self, match: re.Match[str]) -> str:
         written = match[1].strip()
@@ -105,11 +113,10 @@ class Prose:
         try:
             formula = convert_to_element(tex, display="block" if match[1] else "inline")
         except Exception as error:  # latex2mathml's errors share no base class
-            line = self.document.body.count("\n", 0, max(0, self.document.body.find(tex))) + 1
             raise NokenError(
                 f"the formula `{tex.strip()[:60]}` does not parse.",
                 r"Check its braces, or write \$ for a dollar sign.",
-                f"{self.document.path}:{line}",
+                self._place(re.escape(tex)),
             ) from error
         for part in formula.iter():
             part.attrib.pop("href", None)
