@@ -149,3 +149,12 @@ def test_lines_are_counted_through_comments(bare, rest, message):
     error = bare.fail()
     assert "notes.md:5: " in error
     assert message in error
+
+
+def test_names_and_keys_can_hold_dots(site):
+    site.exhibit("zone", "token-zone", samples=2)
+    site.exhibit("zone.v1.2", "token-zone", samples=3)
+    page = built(site, '"[[zone.samples]]" *[[zone.v1.2.samples]]*\n\n[[zone.v1.2.themes]]')
+    assert page.startswith("<p>&ldquo;2&rdquo; <em>3</em></p><figure")
+    site.write("notes.md", "[[zone.v1.samples]]")
+    assert "notes.md:1: `zone` has no `v1.samples`" in site.fail()

@@ -2,13 +2,15 @@
 
 import html
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 import markdown
+from markdown.blockprocessors import BlockProcessor
 from markdown.extensions.toc import slugify_unicode
 from markdown.inlinepatterns import InlineProcessor
 from markdown.treeprocessors import Treeprocessor
@@ -21,6 +23,7 @@ from generator.site.rendering import Rendering
 from generator.site.templating import link
 from generator.source.comments import COMMENT, blank_comments, line_number, without_comments
 from generator.source.reading import inside
+from generator.source.settings import ExhibitSettings, PageSettings
 from generator.source.site import Document, Site
 from generator.source.validation import suggest
 
@@ -35,58 +38,56 @@ MATHEMATICS = r"""(?x)
 """
 SCHEMES = {"http", "https", "mailto"}
 MEDIA = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".pdf", ".csv", ".bib", ".zip"}
-SLOT = re.compile(r"(<p>)?\x04(\d+)\x04(?(1)(</p>)?)")
+
+
+class Reference(NamedTuple):
+    exhibit: str
+    key: str
 
 
 @dataclass
 class Prose:
-    """One document, converted. Its references are checked at once and filled in after rendering."""
+    """One document. It is converted at once, to check it, and again to fill in its references."""
 
-    site: Site[Any]
-    document: Document[Any]
+    site: Site[ExhibitSettings]
+    document: Document[PageSettings]
     html: str = ""
-    references: list[tuple[str, str]] = field(default_factory=list)  # exhibit and key
+    references: list[Reference] = field(default_factory=list)
     media: dict[str, Path] = field(default_factory=dict)  # path in the site: path on disk
     fragments: list[tuple[str, str, str]] = field(default_factory=list)  # page, id, as written
 
     def __post_init__(self) -> None:
-        if not self.document.body.strip():
-            return
+        if self.document.body.strip():
+            self.html = self._convert({})
+
+    def fill(self, renderings: dict[str, Rendering]) -> Markup:
+        return Markup(self._convert(renderings) if self.references else self.html)
+
+    def _convert(self, renderings: dict[str, Rendering]) -> str:
+        self.references, self.fragments = [], []
         converter = markdown.Markdown(
             extensions=["footnotes", "tables", "fenced_code", "sane_lists", "smarty", "toc"],
             extension_configs={"toc": {"slugify": slugify_unicode, "marker": ""}},
         )
+
+        def value(match: re.Match[str]) -> str:
+            return converter.htmlStash.store(str(escape(self._value(match[1], renderings))))
+
         converter.ESCAPED_CHARS.append("$")
         converter.preprocessors.deregister("html_block")  # HTML in Markdown stays text
         converter.inlinePatterns.deregister("html")
-        converter.inlinePatterns.register(_Inline(REFERENCE, self._reference), "reference_to", 185)
-        converter.inlinePatterns.register(_Inline(MATHEMATICS, self._formula), "mathematics", 186)
-        # Backticks that seemed to hold a comment, but lie in different list items or table cells.
-        converter.inlinePatterns.register(_Inline(COMMENT, lambda _: ""), "comment", 187)
         converter.preprocessors.register(NestLists(), "nest_lists", 20)  # after fenced code
-        converter.treeprocessors.register(_Links(self), "links", -1)
+        figures = _Figures(converter, lambda written: self._figure(written, renderings))
+        converter.parser.blockprocessors.register(figures, "figures", 11)  # before paragraphs
+        # Backticks can seem to hold a comment, but lie in different list items or table cells.
+        converter.inlinePatterns.register(_Inline(COMMENT, lambda _: ""), "comment", 187)
+        converter.inlinePatterns.register(_Inline(MATHEMATICS, self._formula), "mathematics", 186)
+        converter.inlinePatterns.register(_Inline(REFERENCE, value), "reference_to", 185)
+        converter.treeprocessors.register(_Attributes(self), "attributes", -1)
         text = without_comments(self.document.body, self.document.path)
-        self.html = converter.convert(display.safe(text))
-        for wide in ("table", "pre"):  # these may scroll, so the keyboard must reach them
-            self.html = self.html.replace(f"<{wide}>", f'<{wide} class="scrolls" tabindex="0">')
-
-    def fill(self, renderings: dict[str, Rendering]) -> Markup:
-        def replace(slot: re.Match[str]) -> str:
-            name, key = self.references[int(slot[2])]
-            opening, closing = slot[1] or "", slot[3] or ""
-            if name not in renderings:  # left out by --only
-                return f"{opening}[not computed yet]{closing}"
-            figures, values = renderings[name].figures, renderings[name].values
-            if key in figures and closing:
-                return figures[key]
-            if key in values:
-                return f"{opening}{escape(display.safe(values[key]))}{closing}"
-            problem, remedy = f"`{name}` has no `{key}`.", suggest(key, [*figures, *values])
-            if key in figures:
-                problem, remedy = f"`{key}` is a figure.", "Give it a paragraph of its own."
-            raise NokenError(problem, remedy, self.where(f"{name}.{key}"))
-
-        return Markup(SLOT.sub(replace, self.html))
+        converted = converter.convert(display.safe(text))
+        # Like a table, code may scroll. Fenced code never enters the tree, so it is marked here.
+        return converted.replace("<pre><code", '<pre class="scrolls" tabindex="0"><code')
 
     def where(self, written: str) -> str:
         return self._place(rf"[\[(<: ] *{re.escape(written)} *(?:[\])>\s]|$)")
@@ -97,14 +98,36 @@ class Prose:
         found = re.search(pattern, body)
         return f"{self.document.path}:{line_number(body, found.start()) if found else 1}"
 
-    def _reference(self, match: re.Match[str]) -> str:
-        written = match[1].strip()
-        name, _, key = written.rpartition(".")
-        with blame(self.where(written)):
-            if not name:
+    def _reference(self, written: str) -> Reference:
+        """Names and keys can both hold dots: the longest name of an exhibit wins."""
+        parts = written.strip().split(".")
+        readings = [
+            Reference(".".join(parts[:cut]), ".".join(parts[cut:])) for cut in range(1, len(parts))
+        ]
+        known = [reading for reading in readings if reading.exhibit in self.site.exhibits]
+        with blame(self.where(written.strip())):
+            if not readings or not readings[0].exhibit:
                 raise NokenError(f"[[{written}]] lacks a part.", "Write [[exhibit.figure]].")
-            self.references.append((self.site.exhibit(name).name, key))
-        return f"\x04{len(self.references) - 1}\x04"
+            reference = (known or readings)[-1]
+            self.site.exhibit(reference.exhibit)
+        self.references.append(reference)
+        return reference
+
+    def _figure(self, written: str, renderings: dict[str, Rendering]) -> str | None:
+        name, key = self._reference(written)
+        return renderings[name].figures.get(key) if name in renderings else None
+
+    def _value(self, written: str, renderings: dict[str, Rendering]) -> str:
+        name, key = self._reference(written)
+        if name not in renderings:  # not rendered yet, or left out by --only
+            return "[not computed yet]"
+        figures, values = renderings[name].figures, renderings[name].values
+        if key in values:
+            return display.safe(values[key])
+        problem, remedy = f"`{name}` has no `{key}`.", suggest(key, [*figures, *values])
+        if key in figures:
+            problem, remedy = f"`{key}` is a figure.", "Give it a paragraph of its own."
+        raise NokenError(problem, remedy, self.where(f"{name}.{key}"))
 
     def _formula(self, match: re.Match[str]) -> Element:
         from latex2mathml.converter import convert_to_element
@@ -160,26 +183,46 @@ class Prose:
         return published
 
 
-def page_path(site: Site[Any], document: Document[Any]) -> str:
+def page_path(site: Site[ExhibitSettings], document: Document[PageSettings]) -> str:
     is_exhibit = site.exhibits.get(document.name) is document
     return f"{document.name}/index.html" if is_exhibit else f"{document.name}.html"
 
 
 class _Inline(InlineProcessor):
-    def __init__(self, pattern: str, convert: Any) -> None:
+    def __init__(self, pattern: str, convert: Callable[[re.Match[str]], Element | str]) -> None:
         super().__init__(pattern)
         self.convert = convert
 
-    def handleMatch(self, m: re.Match[str], data: str) -> Any:  # type: ignore[override]  # noqa: N802
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element | str, int, int]:  # type: ignore[override]  # noqa: N802
         return self.convert(m), m.start(), m.end()
 
 
-class _Links(Treeprocessor):
+class _Figures(BlockProcessor):
+    """A paragraph that is one reference becomes the figure that it names, if it names one."""
+
+    def __init__(self, converter: markdown.Markdown, find: Callable[[str], str | None]) -> None:
+        super().__init__(converter.parser)
+        self.find = find
+
+    def test(self, parent: Element, block: str) -> bool:
+        return bool(re.fullmatch(REFERENCE, block.strip()))
+
+    def run(self, parent: Element, blocks: list[str]) -> bool:
+        figure = self.find(blocks[0].strip().removeprefix("[[").removesuffix("]]"))
+        if figure is not None:
+            SubElement(parent, "p").text = self.parser.md.htmlStash.store(str(figure))
+            blocks.pop(0)
+        return figure is not None
+
+
+class _Attributes(Treeprocessor):
     def __init__(self, prose: Prose) -> None:
         super().__init__()
         self.prose = prose
 
     def run(self, root: Element) -> None:
+        for table in root.iter("table"):  # it may scroll, so the keyboard must reach it
+            table.attrib |= {"class": "scrolls", "tabindex": "0"}
         for element in root.iter():
             for attribute in {"href", "src"} & element.attrib.keys():
                 element.set(attribute, str(self.prose.resolve(element.attrib[attribute])))
