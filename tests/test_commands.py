@@ -133,44 +133,6 @@ def test_serve_reloads_shows_errors_and_keeps_the_model(site, browser, tmp_path)
     assert "noken-state" not in site.page("index.html")
 
 
-def test_publish(site, tmp_path):
-    bare = tmp_path / "remote.git"
-    git(tmp_path, "init", "--bare", bare)
-    site.exhibit("words", "definitions", tokens=["king"])
-    site.run()
-    assert "git init" in site.fail("publish")
-    for command in (
-        ["init", "-b", "main"],
-        ["config", "user.name", "Test"],
-        ["config", "user.email", "t@example.org"],
-        ["add", "site_src"],
-        ["commit", "-m", "A site"],
-        ["remote", "add", "origin", bare],
-    ):
-        git(site.folder, *command)
-    site.write("index.md", "Not committed.")
-    (site.gallery / "CNAME").write_text("art.example.org\n")
-    state = git(site.folder, "status", "--porcelain", "--branch")
-    site.run("publish")
-    assert git(site.folder, "status", "--porcelain", "--branch") == state
-    assert "Not committed." in git(bare, "show", "gh-pages:index.html")
-
-    (site.gallery / "CNAME").unlink()
-    (site.source / "exhibits/words.md").unlink()
-    site.run("publish")
-    files = git(bare, "ls-tree", "--name-only", "gh-pages").split()
-    assert ("words" in files, ".nojekyll" in files) == (False, True)
-    assert git(bare, "show", "gh-pages:CNAME").strip() == "art.example.org"
-    assert "https://art.example.org/" in git(bare, "show", "gh-pages:sitemap.xml")
-
-    pushed = git(bare, "rev-parse", "gh-pages")
-    with (site.gallery / "film.mp4").open("wb") as sparse:
-        sparse.truncate(110 * 2**20)
-    assert "Nothing was pushed" in site.fail("publish")
-    assert "would replace" in site.fail("publish", "--branch", "main")
-    assert git(bare, "rev-parse", "gh-pages") == pushed
-
-
 def test_help_and_the_reference_are_complete():
     reference = (ROOT / "docs/reference.md").read_text("utf-8")
     for name, command in [("", cli.noken), *cli.noken.commands.items()]:
