@@ -40,6 +40,9 @@ class Cells:
         """The unit for line widths and gaps: the side of an average cell, among 150 or more."""
         return float(SIDE / max(len(self.shapes), 150) ** 0.5)
 
+    def take(self, order: Array) -> "Cells":
+        return Cells(self.shapes[order], self.sites[order], self.size)
+
     def inset(self, distance: Array | float) -> Array:
         """The cells with their sides moved in, but never so far that one would vanish."""
         smaller = shapely.buffer(self.shapes, -np.minimum(distance, 0.6 * self.inradii))

@@ -23,6 +23,7 @@ class Style:
     paint: Callable[[Picture], None]
     palette: str  # the one that it gets unless the author chooses
     weighted: bool = True  # cell area follows surprisal
+    in_order: bool = False  # it draws the order of the cells, so a private text cannot have it
 
 
 STYLES = {
@@ -31,7 +32,7 @@ STYLES = {
     "pebbles": Style(pebbles.paint, "estuary"),
     "engraving": Style(engraving.paint, "woodblock"),
     "field": Style(field.paint, "orchard"),
-    "thread": Style(thread.paint, "nocturne"),
+    "thread": Style(thread.paint, "nocturne", in_order=True),
     "facets": Style(facets.paint, "agate"),
     "orbs": Style(orbs.paint, "sherbet"),
     "voronoi": Style(flat.paint, "harbour", weighted=False),

@@ -78,6 +78,28 @@ class Artwork(Painted):
                     f"axes_from: `{self.axes_from}` cannot lend its axes.",
                     "Name an artwork with axes of its own, and the same model and grammar.",
                 )
+            if other.private != self.private:
+                raise NokenError(
+                    "axes_from: shared axes would let the published text's colours be used to "
+                    "read the words of the one with publish_text = false.",
+                    "Remove axes_from, or give both the same publish_text.",
+                )
+        if self.private:
+            self._check_privacy()
+
+    def _check_privacy(self) -> None:
+        if self.layout == "atlas":
+            raise NokenError(
+                "layout: on the atlas a cell's place names its token, so the picture would "
+                "spell a text that has publish_text = false.",
+                'Use layout = "text".',
+            )
+        if STYLES[self.style].in_order:
+            raise NokenError(
+                f"style: `{self.style}` draws the order of the tokens, which publish_text = false "
+                "keeps back.",
+                "Choose another style.",
+            )
 
     def compute(self, lab: Lab) -> Composition:
         model = lab.model
@@ -102,9 +124,8 @@ class Artwork(Painted):
             mapped = [[[table[list(ids)].mean(axis=0) for ids in distinct]]]
         place = dict(zip(distinct, mapped[0][0], strict=True))
         places = np.array([place[ids] for ids in passage.pieces])
-        return Composition(
-            passage, {name: np.array(values) for name, values in axes.items()}, places
-        )
+        coordinates = {grammar: np.array(values) for grammar, values in axes.items()}
+        return Composition(passage, coordinates, places, self.private)
 
     def picture(self, results: Composition, site: SiteSettings) -> Picture:
         return results.paint(self.style, self.colours(site), self.grammar, self.aspect)

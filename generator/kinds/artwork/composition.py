@@ -16,6 +16,7 @@ from generator.space.table import Array
 
 MOST_CELLS = 5000  # a longer text has its occurrences grouped
 AREA_FLOOR = 0.3  # nats added to each surprisal, so that a certain token still has a cell
+VISIBLE_STEP = 1.2  # about the least ratio of two areas that the eye tells apart
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Composition:
     passage: Passage
     axes: dict[str, Array]  # [occurrences, 3], by `grammar`
     places: Array  # [occurrences, 2]
+    private: bool = False  # then its pictures hold no more than the eye can see in them
     _cells: dict[tuple[bool, float], Cells] = field(default_factory=dict)
 
     @property
@@ -86,6 +88,8 @@ class Composition:
     def cells(self, weighted: bool, aspect: float) -> Cells:
         if (weighted, aspect) not in self._cells:
             places, shares = self.places[self.firsts], np.bincount(self.owners, self.targets)
+            if self.private:
+                shares = _coarsen(shares)
             self._cells[weighted, aspect] = (
                 weighted_cells(places, shares, aspect) if weighted else plain_cells(places, aspect)
             )
@@ -94,6 +98,26 @@ class Composition:
     def paint(self, style: str, palette: Palette, grammar: str, aspect: float) -> Picture:
         sums = [np.bincount(self.owners, axis * self.targets) for axis in self.axes[grammar].T]
         axes = np.column_stack(sums) / np.bincount(self.owners, self.targets)[:, None]
-        picture = Picture(self.cells(STYLES[style].weighted, aspect), axes, palette, Canvas())
+        cells = self.cells(STYLES[style].weighted, aspect)
+        if self.private:
+            if not STYLES[style].weighted:
+                axes = _sort_repeats(axes, self.places[self.firsts])
+            by_place = np.lexsort(cells.sites.T)
+            cells, axes = cells.take(by_place), axes[by_place]
+        picture = Picture(cells, axes, palette, Canvas())
         STYLES[style].paint(picture)
         return picture
+
+
+def _coarsen(shares: Array) -> Array:
+    """Round areas to visible steps. From exact surprisals, the model could search out the text."""
+    steps = np.round(np.log(shares) / np.log(VISIBLE_STEP))
+    rounded = VISIBLE_STEP**steps
+    return np.asarray(rounded / rounded.sum())
+
+
+def _sort_repeats(axes: Array, places: Array) -> Array:
+    """The repeats of a token form a rosette in reading order. Deal them their colours by value."""
+    dealt = np.empty_like(axes)
+    dealt[np.lexsort(places.T)] = axes[np.lexsort([*axes.T, *places.T])]
+    return dealt

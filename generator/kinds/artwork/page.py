@@ -28,9 +28,8 @@ CONTEXT = 6  # occurrences on each side, in a quoted passage
 def render(art: Artwork, work: Composition, sheet: Sheet) -> dict[str, Any]:
     picture = art.picture(work, sheet.site)
     passage, palette, axes = work.passage, picture.palette, work.axes[art.grammar]
-    tokens = _tokens(art, work, picture)
-    foreseen = share(int((~passage.missed).sum()), len(tokens))
-    size = display.plural(len(tokens), "token")
+    foreseen = share(int((~passage.missed).sum()), len(passage.texts))
+    size = display.plural(foreseen.total, "token")
     finding = f"The model foresaw {foreseen.count:,} of this text’s {size}."
     caption = _caption(art, work, len(picture.colours))
     if work.grouped:
@@ -43,7 +42,7 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> dict[str, Any]:
     readouts: dict[str, Any] = {}
     parts = []
     if art.publish_text:
-        data["tokens"] = tokens
+        tokens = data["tokens"] = _tokens(art, work, picture)
         data["legend"] = legend.axis_ends(work, axes, palette)
         data["clusters"] = legend.clusters(work, axes, palette)
         worst = tokens[int(passage.reading.surprisal.argmax())]
@@ -59,11 +58,10 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> dict[str, Any]:
             readouts["samples"] = [
                 [*_sample(passage, i), n] for i, n in zip(work.firsts, counts, strict=True)
             ]
-    else:  # in the order of the text, even surprisals would be a fingerprint of it
-        bare = [{key: token[key] for key in ("x", "y", "area", "colour")} for token in tokens]
-        data["tokens"] = sorted(bare, key=lambda token: (token["y"], token["x"]))
+    else:
+        data["tokens"] = _bare_cells(picture)
     sheet.json("data.json", data, "Tokens, colours and places" if parts else "Colours and places")
-    sheet.values(finding=finding, tokens=f"{len(tokens):,}", foreseen=foreseen)
+    sheet.values(finding=finding, tokens=f"{foreseen.total:,}", foreseen=foreseen)
 
     viewer = art.hang(picture, sheet, readouts, caption)
     files = ["index.html", *(f"text-{number}.html" for number in range(2, len(parts) + 1))]
@@ -102,6 +100,17 @@ def _tokens(art: Artwork, work: Composition, picture: Picture) -> list[dict[str,
         if len(pieces) > 1:
             token["pieces"] = pieces
     return tokens
+
+
+def _bare_cells(picture: Picture) -> list[dict[str, Any]]:
+    """What the picture itself shows of a private text."""
+    cells = picture.cells
+    places = (cells.sites / cells.size).round(5).tolist()
+    areas = cells.areas / cells.size.prod()
+    return [
+        {"x": x, "y": y, "area": float(f"{area:.7g}"), "colour": colour}
+        for (x, y), area, colour in zip(places, areas, picture.colours, strict=True)
+    ]
 
 
 def _sample(passage: Passage, i: int) -> list[Any]:
@@ -169,6 +178,7 @@ def _studies(art: Artwork, work: Composition, sheet: Sheet) -> None:
                 for name, palette in palettes(sheet.site).items()
             ]
             for style in STYLES
+            if not (art.private and STYLES[style].in_order)
         }
         sheet.page("contact-sheet.html", "Contact sheet", "contact-sheet.html", rows=rows)
         diagonal = [
