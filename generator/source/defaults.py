@@ -19,7 +19,9 @@ THEMES = {
 
 # Sexually explicit words and slurs. Small models produce both, and GitHub Pages bars obscenity.
 WITHHOLD = [
-    r"\bsex(?:es|y|ual\w*)?\b|\bporn|\berotic|\bintercourse|\borgasm|\bmasturbat|\bejaculat",
+    r"(?<!same[ -])(?<!opposite[ -])(?<!other )(?<!male )(?<!either )\bsex\b",
+    r"(?<!reproducing )(?<!reproduce )\bsexual\w*\b(?! reproduc| orientation)",
+    r"\bsexy\b|\bporn|\berotic|\bintercourse|\borgasm|\bmasturbat|\bejaculat",
     r"\bpenis|\bvagina|\bvulva|\bclitor|\bgenital|\btesticle|\bscrotum|\banus\b|\banal\b|\bsemen\b",
     r"\brap(?:e[sd]?|ing|ists?)\b|\bincest|\bmolest|\bpa?edophil|\bsodom|\bbestiality|\bprostitut",
     r"fuck|\bcunt|\bcocks?\b|\bcocksuck|\bdicks?\b|\bpuss(?:y|ies)\b|\btits\b|\bblow ?job|\bdildo",
