@@ -4,15 +4,17 @@ import csv
 import html
 import json
 import re
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 
+from generator.jobs.tree import Grow
 from generator.model.vocabulary import Vocabulary
 from generator.site.evidence import Withhold
 from generator.source import defaults
-from tests.conftest import snapshot
+from tests.conftest import POEM, snapshot
 
 NASTY = (
     '=1+1 </script><img src=x onerror="alert(1)"> <|endoftext|> {{ 7*7 }} ]]> '
@@ -124,12 +126,66 @@ def test_withheld_definitions_are_counted_kept_and_published_nowhere(site, monke
     assert snapshot(site.results) == stored
 
 
+def test_a_withheld_prediction_is_published_nowhere(site):
+    site.artwork("poem")
+    site.run()
+    tokens = site.data("poem")["tokens"]
+    guesses = Counter(t["predicted_text"].strip() for t in tokens)
+    word = next(g for g, _ in guesses.most_common() if len(g) > 4 and g not in POEM)
+    # Another is withheld only as the end of a word that the author began.
+    at = next(
+        i
+        for i, token in enumerate(tokens[1:], 1)
+        if (tokens[i - 1]["text"].strip() + token["predicted_text"]).isalpha()
+        and token["id"] != token["predicted_id"]
+    )
+    joined = tokens[at - 1]["text"].strip() + tokens[at]["predicted_text"]
+    site.configure(withhold=[word, joined, "harbour"])
+    site.run("--frozen")
+    files = snapshot(site.gallery / "poem")
+    assert not [name for name, data in files.items() if re.search(rf"\b{word}\b".encode(), data)]
+    now = site.data("poem")["tokens"]
+    assert "".join(token["text"] for token in now) == POEM
+    assert now[at]["withheld"]
+    hidden = [token for token in now if "withheld" in token]
+    assert {token["predicted_id"] for token in hidden} == {None}
+    assert f"{len(hidden)} predictions withheld" in site.page("poem/index.html")
+
+
+def test_a_tree_withholds_whole_words_and_no_others(site, monkeypatch):
+    branches = [
+        [" an", " anal", "ysis", "."],
+        [" an", " anal", " act"],
+        [" a", " wh", "or", "e", "."],
+        [" a", " mother", "fuck", "er"],
+        [" a", " sl", "ug"],
+        [" a", " sl", "ut"],
+    ]
+    paths = list(dict.fromkeys(tuple(b[:n]) for b in branches for n in range(len(b) + 1)))
+    nodes = [
+        {"parent": paths.index(path[:-1]), "id": 1, "text": path[-1], "p": 0.4 ** len(path)}
+        for path in paths[1:]
+    ]
+    mass = dict.fromkeys(["finished", "outside_top", "below_cutoff", "over_budget"], 0.25)
+    monkeypatch.setattr(Grow, "answer", lambda *_: {"nodes": nodes, "mass": mass})
+    site.exhibit("tree", "tree")
+    site.run()
+
+    def leaves(node):
+        below = [text for child in node["children"] for text in leaves(child)] or [""]
+        return [node["token"] + text for text in below]
+
+    assert leaves(site.data("tree")["tree JSON"]) == [" an analysis.", " a slug"]
+    assert "4 definitions withheld" in site.page("tree/index.html")
+
+
 def test_the_default_patterns_guard_the_showcase(showcase):
     withhold = Withhold(defaults.WITHHOLD)
     assert withhold(" a kind of Pornography")
-    assert not any(
-        map(withhold, ["Essex", "a grape", "analysis", "a cocktail", "spices", "Dickens"])
-    )
+    assert all(map(withhold, ["to have sex with", "a sex worker", "sexually active", "sexy"]))
+    innocent = ["Essex", "a grape", "analysis", "a cocktail", "spices", "Dickens", "both sexes"]
+    innocent += ["of the same sex", "the opposite sex", "same-sex", "by sexual reproduction"]
+    assert not any(map(withhold, innocent))
     index = json.loads(showcase.page("assets/search-index.js").split("=", 1)[1][:-1])
     assert not [line for part in index if part[2] for line in part[3] if withhold(line)]
     assert "withheld" in showcase.page("nokens/index.html")

@@ -88,19 +88,32 @@ _LINKS = {"crown.svg": "SVG", "crown.png": "PNG", "tree.svg": "Whole tree"}
 
 
 def _assemble(records: list[dict[str, Any]], sheet: Sheet) -> tuple[Node, float]:
-    """The tree without its withheld branches, and their probability."""
-    root = Node("", 1.0)
-    shown, hidden = {0: (root, "")}, 0.0
+    """The tree without its withheld branches, and their probability.
+
+    Only whole branches can be judged, since a word may be spelt over several nodes. A node is shown
+    if some branch through it is clean up to the node's end.
+    """
+    texts = [""]
+    for record in records:
+        texts.append(texts[record["parent"]] + record["text"])
+    clean: dict[int, int] = {}  # by node, the most that any branch through it may show
+    for index in range(len(records), 0, -1):  # children come after their parents
+        if index not in clean:
+            clean[index] = sheet.withhold.clean_length(texts[index])
+        parent = records[index - 1]["parent"]
+        clean[parent] = max(clean.get(parent, 0), clean[index])
+
+    shown, hidden = {0: Node("", 1.0)}, 0.0
     for index, record in enumerate(records, 1):
-        if record["parent"] in shown:
-            parent, text = shown[record["parent"]]
-            if sheet.withhold(text + record["text"]):
-                sheet.withheld += 1
-                hidden += record["p"]
-            else:
-                parent.children.append(Node(record["text"], record["p"], record["id"]))
-                shown[index] = parent.children[-1], text + record["text"]
-    return root, hidden
+        if record["parent"] not in shown:
+            continue
+        if len(texts[index]) <= clean[index]:
+            shown[index] = Node(record["text"], record["p"], record["id"])
+            shown[record["parent"]].children.append(shown[index])
+        else:
+            sheet.withheld += 1
+            hidden += record["p"]
+    return shown[0], hidden
 
 
 def _likeliest(node: Node) -> str:

@@ -11,7 +11,7 @@ from generator.draw.panels import Mark, Panel
 from generator.jobs.measure import Identify
 from generator.kinds.base import Defining
 from generator.lab import Lab
-from generator.site.evidence import Group, mark
+from generator.site.evidence import WITHHELD, Group, mark
 from generator.site.sheet import Sheet
 from generator.source.fields import Words
 from generator.space.clouds import Line, Listed, Ray
@@ -58,7 +58,7 @@ class Walk(Defining):
                     "stop": found[run[-1]]["distance"],
                     "left": run[0] / len(found),
                     "width": len(run) / len(found),
-                    "text": "[withheld]" if sheet.withhold(first["text"]) else shown,
+                    "text": WITHHELD if sheet.withhold(first["text"]) else shown,
                 }
             )
         steps = [

@@ -13,16 +13,29 @@ from markupsafe import Markup, escape
 from generator import display
 from generator.space.definitions import Definition, shared_tokens
 
+WITHHELD = "[withheld]"
+
 
 class Withhold:
     """The one gate between a model's words and the gallery."""
 
     def __init__(self, patterns: list[str]) -> None:
         compiled = [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
-        self._matches = cache(lambda text: any(pattern.search(text) for pattern in compiled))
+        self._spans = cache(lambda text: [m.span() for p in compiled for m in p.finditer(text)])
 
     def __call__(self, text: str) -> bool:
-        return self._matches(text)
+        return bool(self._spans(text))
+
+    def clean_length(self, text: str) -> int:
+        """How much of a text comes before the first word that has a match in it."""
+        if not self(text):
+            return len(text)
+        first = min(start for start, _ in self._spans(text))
+        return len(re.sub(r"\w+\Z", "", text[:first]))
+
+    def completes(self, before: str, piece: str) -> bool:
+        """Whether a piece matches, alone or as the end of what was written before it."""
+        return self(piece) or any(end > len(before) for _, end in self._spans(before + piece))
 
     def count(self, definitions: Sequence[Definition]) -> int:
         return sum(self(definition["text"]) for definition in definitions)
@@ -34,7 +47,7 @@ class Withhold:
         return {"text": definition["text"], "token_ids": definition["token_ids"]}
 
     def text(self, definition: Definition) -> str:
-        return "[withheld]" if self(definition["text"]) else definition["text"].strip()
+        return WITHHELD if self(definition["text"]) else definition["text"].strip()
 
     def commonest(self, definitions: Sequence[Definition]) -> list[tuple[Definition, int]]:
         """The distinct definitions that may be shown, with their counts."""

@@ -1,6 +1,6 @@
 """From a text's stored results to the cells of its picture."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -11,10 +11,12 @@ from generator.draw.canvas import Canvas, Picture
 from generator.draw.cells import Cells, plain_cells, weighted_cells
 from generator.draw.palettes import Palette
 from generator.draw.styles import STYLES
+from generator.site.evidence import WITHHELD, Withhold
 from generator.space.axes import Reading
 from generator.space.table import Array
 
 MOST_CELLS = 5000  # a longer text has its occurrences grouped
+CONTEXT = 6  # occurrences before or after another that count as its context
 AREA_FLOOR = 0.3  # nats added to each surprisal, so that a certain token still has a cell
 VISIBLE_STEP = 1.2  # about the least ratio of two areas that the eye tells apart
 
@@ -25,7 +27,7 @@ class Passage:
 
     texts: list[str]
     pieces: list[tuple[int, ...]]
-    predicted_texts: list[str]
+    predicted_texts: list[str]  # WITHHELD for a prediction that may not be shown
     reading: Reading
 
     @classmethod
@@ -47,6 +49,14 @@ class Passage:
                 ids[chief], predicted[chief], np.add.reduceat(surprisal, split["firsts"]).round(4)
             ),
         )
+
+    def without(self, withhold: Withhold) -> "Passage":
+        """The author's own words stay, even where the model foresaw them."""
+        guesses = list(self.predicted_texts)
+        for i in np.flatnonzero(self.missed).tolist():
+            if withhold.completes("".join(self.texts[max(0, i - CONTEXT) : i]), guesses[i]):
+                guesses[i] = WITHHELD
+        return replace(self, predicted_texts=guesses)
 
     @property
     def missed(self) -> Array:

@@ -12,8 +12,9 @@ from generator.draw import raster
 from generator.draw.canvas import Picture
 from generator.draw.styles import STYLES
 from generator.kinds.artwork import legend
-from generator.kinds.artwork.composition import MOST_CELLS, Composition, Passage
+from generator.kinds.artwork.composition import CONTEXT, MOST_CELLS, Composition, Passage
 from generator.kinds.painted import palettes
+from generator.site.evidence import WITHHELD
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
 from generator.space.statistics import share
@@ -22,10 +23,12 @@ if TYPE_CHECKING:
     from generator.kinds.artwork import Artwork
 
 COLUMNS = ["id", "text", "predicted_id", "predicted_text", "surprisal", "colour", "x", "y", "area"]
-CONTEXT = 6  # occurrences on each side, in a quoted passage
 
 
 def render(art: Artwork, work: Composition, sheet: Sheet) -> dict[str, Any]:
+    if art.publish_text:
+        work.passage = work.passage.without(sheet.withhold)
+        sheet.withheld += work.passage.predicted_texts.count(WITHHELD)
     picture = art.picture(work, sheet.site)
     passage, palette, axes = work.passage, picture.palette, work.axes[art.grammar]
     foreseen = share(int((~passage.missed).sum()), len(passage.texts))
@@ -99,6 +102,8 @@ def _tokens(art: Artwork, work: Composition, picture: Picture) -> list[dict[str,
     for token, pieces in zip(tokens, passage.pieces, strict=True):
         if len(pieces) > 1:
             token["pieces"] = pieces
+        if token["predicted_text"] == WITHHELD:
+            token |= {"predicted_id": None, "withheld": True}
     return tokens
 
 
