@@ -95,6 +95,8 @@ class Store:
         return self._blocks[address]
 
     def write(self, address: Address, block: Block) -> None:
+        # The checksum must be that of what is read back, in which every key is a string.
+        block = Block(**json.loads(json.dumps(vars(block))))
         record = {
             "format_version": FORMAT_VERSION,
             "provenance": block.provenance,

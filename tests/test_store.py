@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from generator.store import Address, Block, Store
 from tests import tiny
 from tests.conftest import POEM, ROOT, Site, git, snapshot
 
@@ -126,6 +127,12 @@ def test_a_damaged_result_is_named_or_recomputed(zone, damage):
     assert block.name in zone.fail("--frozen")
     zone.run()
     assert (snapshot(zone.results), snapshot(zone.gallery)) == sound
+
+
+def test_an_answer_that_json_changes_is_stored_once(tmp_path):
+    store, address = Store(tmp_path), Address("things", "0" * 24, 0, 1)
+    store.write(address, Block([{9: (1, 2), 10: None}], {}))
+    assert store.read(address).items == [{"9": [1, 2], "10": None}]
 
 
 def test_a_newer_format_is_refused_and_left_as_it_is(zone):
