@@ -1,7 +1,7 @@
 """How an exhibit gets its answers: from the store, or not yet."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -31,6 +31,7 @@ class Lab:
     name: str
     redone: Collection[Address] | None = None  # under --fresh, the only blocks that count
     used: dict[Address, Job] = field(default_factory=dict)
+    asked: list[Job] = field(default_factory=list)  # whether or not they had answers
 
     @property
     def model(self) -> ModelId:
@@ -38,10 +39,11 @@ class Lab:
 
     def visit(self, name: str) -> "Lab":
         """The lab of another exhibit. What it uses counts as used here."""
-        return Lab(self.store, self.exhibits, self.models, name, self.redone, self.used)
+        return replace(self, name=name)
 
     def ask(self, jobs: Sequence[Job], later: Sequence[Job] = ()) -> list[list[Any]]:
         """Each job's series of answers. `later` only informs estimates of the work left."""
+        self.asked += jobs
         missing: list[Task] = []
         answers = [self._collect(job, missing) for job in jobs]
         if missing:

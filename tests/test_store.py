@@ -178,6 +178,40 @@ def test_prune_lists_and_removes_only_when_told(zone):
     zone.run("--frozen")
 
 
+@pytest.mark.parametrize("draft", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "before", "after"),
+    [
+        (
+            "neighbourhood",
+            {"harvest": [{"radius": 1, "count": 2}], "noise": [1], "samples": 2},
+            {"harvest": [{"radius": 1, "count": 2}, {"radius": 2, "count": 1}]},
+        ),
+        ("token-zone", {"samples": 2, "dtype": "float16"}, {"samples": 3}),
+    ],
+)
+def test_prune_keeps_what_an_unfinished_exhibit_will_want(site, kind, before, after, draft):
+    site.exhibit("work", kind, **before)
+    site.run()
+    wanted = site.blocks()
+    site.exhibit("gone", "tree", nodes=3)
+    site.run()
+    (site.source / "exhibits/gone.md").unlink()
+    site.exhibit("work", kind, draft=draft, **before | after)
+    site.run("prune", "--yes")
+    assert wanted.items() <= site.blocks().items()
+    assert not site.blocks("trees")
+
+
+def test_prune_keeps_the_rest_of_a_text_whose_first_answer_is_lost(zone):
+    zone.artwork("poem", "A heron waits.")
+    zone.run()
+    (zone.source / "exhibits/zone.md").unlink()
+    min(zone.blocks("texts")).unlink()
+    assert "Keeping 3 files that" in zone.run("prune", "--yes")
+    assert (len(zone.blocks()), zone.blocks("definitions")) == (4, {})
+
+
 def test_verify_notices_results_that_the_model_does_not_give(zone, monkeypatch):
     assert "150 of 150 definitions agree" in zone.run("verify")
     with monkeypatch.context() as patch:

@@ -1,26 +1,30 @@
-"""`noken prune`: the stored results that no exhibit or draft uses."""
+"""`noken prune`: the stored results that no exhibit or draft can want."""
 
 from pathlib import Path
 
 from generator import display, terminal
-from generator.errors import NokenError
 from generator.plan import Project
 
 
 def prune(source: Path, delete: bool) -> None:
     project = Project.open(source, frozen=True, drafts=True)
     unused = set(project.store.addresses())
+    unfinished = []
     for name, exhibit in project.site.exhibits.items():
         lab = project.lab(name)
-        missing = project.survey(lab)
-        # A missing answer hides the questions that follow from it, and their stored answers.
-        if missing and missing.later and delete and not exhibit.settings.draft:
-            raise NokenError(
-                "is not fully computed, so what it will use is not known.",
-                "Build first. Nothing was removed.",
-                exhibit.path,
-            )
+        if project.survey(lab):
+            unfinished.append(exhibit)
+            # A block that another overlaps is wanted if that one proves to be damaged.
+            unused -= {a for job in lab.asked for a in project.store.addresses(job.key)}
         unused -= lab.used.keys()
+    for exhibit in unfinished:
+        if doubtful := {a for a in unused if exhibit.settings.may_ask_later(a.folder)}:
+            unused -= doubtful
+            command = "noken serve --drafts" if exhibit.settings.draft else "noken"
+            terminal.say(
+                f"Keeping {display.plural(len(doubtful), 'file')} that {exhibit.path} may want: "
+                f"it is not fully computed. `{command}` computes it."
+            )
     for address in unused:
         project.store.read(address)  # refuses a newer format, whose keys would all seem unused
     paths = [project.store.path(address) for address in sorted(unused)]
@@ -31,7 +35,7 @@ def prune(source: Path, delete: bool) -> None:
         if delete:
             path.unlink()
     if not paths:
-        terminal.say("Every stored result is in use.")
+        terminal.say("Nothing to remove." if unfinished else "Every stored result is in use.")
     else:
         terminal.say(
             f"Removed {total}." if delete else f"{total}. `noken prune --yes` removes them."

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from generator.draw.canvas import Picture
 from generator.draw.panels import Panel
 from generator.errors import NokenError
+from generator.jobs.base import Job
 from generator.jobs.define import Define
 from generator.lab import Lab
 from generator.site.sheet import Sheet
@@ -21,6 +22,8 @@ ROUNDING_SAMPLES = 100
 
 class Kind(ExhibitSettings):
     comparable: ClassVar[bool] = False  # whether it has `panels`
+    # The sorts of question that `compute` may ask after its first answers. None means any sort.
+    follow_ups: ClassVar[tuple[type[Job], ...] | None] = None
 
     def compute(self, lab: Lab) -> Any:
         """Ask the lab for all that `render` will need. It may be called several times."""
@@ -46,6 +49,13 @@ class Kind(ExhibitSettings):
     @property
     def private(self) -> bool:
         return False
+
+    def may_ask_later(self, folder: str) -> bool:
+        """Whether results in a folder may answer questions that wait for a missing answer."""
+        if self.follow_ups is None:
+            return True
+        rounding = [] if self.dtype == "float32" else [Define]
+        return any(sort.folder == folder for sort in [*self.follow_ups, *rounding])
 
     def gather(self, lab: Lab) -> tuple[Any, Estimate | None]:
         """The results and, below float32, the share of definitions that rounding alone changes."""

@@ -24,6 +24,8 @@ class Definitions(Defining):
     tokens: Annotated[Words, Field(min_length=1)] = []
     vectors: Vectors = None
 
+    follow_ups = ()
+
     def check(self, site: SiteSettings, used: list[Any]) -> None:
         one_of(self, "tokens", "vectors")
 

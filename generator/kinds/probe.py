@@ -24,6 +24,8 @@ class ProbeExhibit(Growing, Defining):
     words: WordList
     tree_prompt: Prompt = defaults.TREE_PROMPT
 
+    follow_ups = ()
+
     @property
     def growing_prompt(self) -> str:
         return self.tree_prompt

@@ -29,6 +29,7 @@ class Strata(Defining):
     themes: Themes = defaults.THEMES
 
     comparable = True
+    follow_ups = ()
 
     def check(self, site: SiteSettings, used: list[Any]) -> None:
         limit_definitions(len(self.radii) * self.samples)

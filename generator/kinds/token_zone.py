@@ -26,6 +26,7 @@ class TokenZone(Defining):
     themes: Themes = defaults.THEMES
 
     comparable = True
+    follow_ups = ()
 
     def compute(self, lab: Lab) -> Results:
         jobs = [self.define(lab, Zone(self.seed), self.samples), Measure(lab.model)]

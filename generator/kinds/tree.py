@@ -26,6 +26,8 @@ class Tree(Growing):
     probe: str | None = None
     prompt: Prompt = defaults.TREE_PROMPT
 
+    follow_ups = ()
+
     @classmethod
     def inherit(cls, own: dict[str, Any], site: SiteSettings) -> dict[str, Any]:
         """A tree does not take the site's prompt."""

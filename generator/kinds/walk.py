@@ -27,6 +27,8 @@ class Walk(Defining):
     steps: Annotated[int, Field(ge=2, le=1001)] = 61
     reach: Annotated[float, Field(gt=0, le=1e6)] = 6.0
 
+    follow_ups = ()
+
     def compute(self, lab: Lab) -> Results:
         words = tuple(map(Token, self.tokens))
         stops = tuple(np.linspace(0, 1 if words[1:] else self.reach, self.steps).round(9).tolist())

@@ -36,6 +36,8 @@ class Artwork(Painted):
     contact_sheet: bool = False
     compare_grammar: bool = False
 
+    follow_ups = (Predict, Colour, LayOut)
+
     @property
     def usual_palette(self) -> str:
         return STYLES[self.style].palette

@@ -8,6 +8,7 @@ from generator import display
 from generator.draw.panels import Panel
 from generator.errors import NokenError
 from generator.jobs.base import Job
+from generator.jobs.define import Define
 from generator.jobs.measure import Locate
 from generator.kinds.base import Defining, limit_definitions, one_of
 from generator.kinds.neighbourhood import report
@@ -45,6 +46,7 @@ class Neighbourhood(Defining):
     keystrings: Keywords | dict[str, Keywords] = {}
 
     comparable = True
+    follow_ups = (Define, Locate)
 
     @property
     def _noise(self) -> list[float]:
