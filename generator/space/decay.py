@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
@@ -34,6 +35,14 @@ class HalfLife:
     @property
     def rank(self) -> tuple[float, float]:
         return self.value or math.inf, self.low or math.inf
+
+
+def median(lives: Sequence[HalfLife]) -> str:
+    """As text, since it may be known only to lie over some value."""
+    ranked = sorted(lives, key=lambda life: life.rank)
+    middle = ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]  # one value, or two
+    least = fmean(life.limit if life.value is None else life.value for life in middle)
+    return f"over {display.number(least)}" if middle[-1].value is None else f"{least:.2f}"
 
 
 def half_life(noise: Sequence[float], levels: Sequence[Array], start: float) -> HalfLife | None:

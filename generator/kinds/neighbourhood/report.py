@@ -150,8 +150,7 @@ def _ranking(centres: list[Centre], sheet: Sheet) -> str:
         "The 95% intervals come from resampling, and leave out the error of interpolating between "
         f"levels of noise.{brackets}",
     )
-    middle = lives[len(lives) // 2]
-    median = middle.show(middle.value)
+    median = decay.median(lives)
     sheet.values(half_life=median)
     finding = f"{SUBJECTS[metric].capitalize()} halves at a noise of {median} token radii"
     if len(ranked) == 1:
