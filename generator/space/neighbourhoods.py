@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,7 @@ class Centre:
         return {metric: cache(matcher(words).search) for metric, words in keywords.items()}
 
     def estimate(self, metric: str, found: Sequence[Definition]) -> Estimate:
-        return summarise(metric, self.scores(metric, found))
+        return summarise(metric, self.scores(metric, found), [self])
 
     def at(self, noise: float, matched: bool = False) -> list[Definition]:
         return (self.matched if matched else self.levels).get(noise, self.control)
@@ -88,9 +89,10 @@ class Centre:
         }
 
 
-def summarise(metric: str, scores: Array) -> Estimate:
+def summarise(metric: str, scores: Array, centres: Sequence[Centre]) -> Estimate:
     if metric == "shared":
-        return statistics.mean(scores)
+        whole = fmean(len(centre.reference["token_ids"]) for centre in centres)
+        return statistics.mean(scores, most=whole)
     return statistics.share(int(scores.sum()), len(scores))
 
 
@@ -101,7 +103,7 @@ def pooled(centres: Sequence[Centre], metric: str, noise: float, matched: bool =
         for centre in centres
         if metric in centre.metrics
     ]
-    return summarise(metric, np.concatenate(scores))
+    return summarise(metric, np.concatenate(scores), centres)
 
 
 def distances(found: Sequence[Definition]) -> Array:

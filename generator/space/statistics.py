@@ -53,14 +53,14 @@ def share(count: int, total: int) -> Estimate:
         return Estimate(0.0, 0.0, 1.0, 0, 0)
     middle = (count + Z**2 / 2) / (total + Z**2)
     reach = Z * math.sqrt(count * (total - count) / total + Z**2 / 4) / (total + Z**2)
-    low, high = max(0.0, round(middle - reach, 5)), round(middle + reach, 5)
+    low, high = max(0.0, round(middle - reach, 5)), min(1.0, round(middle + reach, 5))
     return Estimate(count / total, low, high, total, count)
 
 
-def mean(values: Array) -> Estimate:
-    """The normal interval of the mean of values that cannot be negative."""
+def mean(values: Array, most: float) -> Estimate:
+    """The normal interval of a mean that must lie between 0 and `most`."""
     error = float(values.std(ddof=1)) / math.sqrt(len(values)) if len(values) > 1 else 0.0
-    return _around(float(values.mean()), error, len(values))
+    return _around(float(values.mean()), error, len(values), most)
 
 
 def variety(samples: Sequence[Iterable[Hashable]]) -> Estimate:
@@ -68,10 +68,10 @@ def variety(samples: Sequence[Iterable[Hashable]]) -> Estimate:
     sets = [set(sample) for sample in samples]
     seen = Counter(thing for things in sets for thing in things)
     alone = np.array([sum(seen[thing] == 1 for thing in things) for things in sets])
-    return _around(len(seen), math.sqrt((len(sets) - 1) * alone.var()), len(sets))
+    most = sum(map(len, sets))  # if no two samples shared anything
+    return _around(len(seen), math.sqrt((len(sets) - 1) * alone.var()), len(sets), most)
 
 
-def _around(value: float, error: float, total: int) -> Estimate:
-    return Estimate(
-        value, round(max(0.0, value - Z * error), 5), round(value + Z * error, 5), total
-    )
+def _around(value: float, error: float, total: int, most: float) -> Estimate:
+    low, high = max(0.0, value - Z * error), min(float(most), value + Z * error)
+    return Estimate(value, round(low, 5), round(high, 5), total)
