@@ -88,16 +88,9 @@ class Strata(Defining):
 
         richness = {radius: values["vocabulary"] for radius, values in measured.items()}
         peak = max(richness, key=lambda radius: richness[radius].value)
-        rivals = [r for r, value in richness.items() if not value.differs_from(richness[peak])]
-        finding = (
-            f"Definitions are most varied at radius {display.number(peak)}, where "
-            f"{len(results[peak]):,} of them use {richness[peak].value:,.0f} different "
-            "content words"
+        sheet.values(
+            finding=_finding(richness, peak), peak=display.number(peak), samples=f"{self.samples:,}"
         )
-        if len(rivals) > 1:
-            span = f"{display.number(rivals[0])} and {display.number(rivals[-1])}"
-            finding += f"; the intervals of {len(rivals)} radii between {span} overlap with it"
-        sheet.values(finding=finding + ".", peak=display.number(peak), samples=f"{self.samples:,}")
         if 0 in results:
             sheet.values(centroid=sheet.withhold.text(results[0][0]))
         panels = self.panels(results, sheet.name)
@@ -126,6 +119,24 @@ class Strata(Defining):
         rest = words.sort_into_themes(group.definitions, self.themes)[1]
         shown = [d["text"] for d in rest if not sheet.withhold(d["text"])]
         return words.frequent_phrases(shown, 2, sheet.withhold)
+
+
+def _finding(richness: dict[float, Estimate], peak: float) -> str:
+    best = richness[peak]
+    finding = (
+        f"Definitions are most varied at radius {display.number(peak)}, where {best.total:,} of "
+        f"them use {best.value:,.0f} different content words"
+    )
+    others = {radius: value for radius, value in richness.items() if radius != peak}
+    rivals = [display.number(r) for r, value in others.items() if not value.differs_from(best)]
+    if not rivals:
+        return f"{finding}."
+    if len(rivals) == 1:
+        return f"{finding}; the interval at radius {rivals[0]} overlaps with it."
+    return (
+        f"{finding}; the intervals of {len(rivals)} other radii, from {rivals[0]} to "
+        f"{rivals[-1]}, overlap with it."
+    )
 
 
 def _anchor(radius: float) -> str:
