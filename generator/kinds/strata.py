@@ -106,8 +106,8 @@ class Strata(Defining):
         sheet.figure(
             "descent",
             sheet.part("descent", levels=descent),
-            "The commonest definition at each radius, and the commonest phrases outside "
-            "all themes.",
+            "The commonest definition at each radius, and the commonest phrases of three words or "
+            "more outside all themes.",
         )
         return {}
 
@@ -117,8 +117,7 @@ class Strata(Defining):
 
     def _phrases(self, group: Group, sheet: Sheet) -> list[tuple[str, int]]:
         rest = words.sort_into_themes(group.definitions, self.themes)[1]
-        shown = [d["text"] for d in rest if not sheet.withhold(d["text"])]
-        return words.frequent_phrases(shown, 2, sheet.withhold)
+        return words.frequent_phrases([d["text"] for d in rest], 2, sheet.withhold)
 
 
 def _finding(richness: dict[float, Estimate], peak: float) -> str:

@@ -60,8 +60,7 @@ class TokenZone(Defining):
             [d["text"] for d, _ in sheet.withhold.commonest(g.definitions)[:3]] for g in groups
         ]
         rest = groups[-1].definitions
-        shown = [d["text"] for d in rest if not sheet.withhold(d["text"])]
-        phrases = frequent_phrases(shown, 12, sheet.withhold)
+        phrases = frequent_phrases([d["text"] for d in rest], 12, sheet.withhold)
         themes = [
             {"name": g.title, "keywords": self.themes[g.title], "examples": texts, **part.as_json()}
             for g, part, texts in zip(groups[:-1], shares, examples, strict=False)

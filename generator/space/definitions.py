@@ -4,6 +4,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import TypedDict
 
 
@@ -27,6 +28,7 @@ used uses using usually very was way we were what when where whether which while
 will with within word would you your
 """
 EMPTY_WORDS = frozenset(_EMPTY.split())
+PHRASE_LENGTHS = (3, 4, 5)
 WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -70,21 +72,27 @@ def sort_into_themes(
 
 
 def frequent_phrases(
-    texts: Iterable[str], count: int, hidden: Callable[[str], bool]
+    texts: Sequence[str], count: int, hidden: Callable[[str], bool]
 ) -> list[tuple[str, int]]:
-    """Recurring runs of two to five words, counted once a text. No two share a content word."""
+    """The runs of three to five words that most texts hold, commonest first.
+
+    One that shares two words in a row with a commoner one is passed over. Hidden texts count, but
+    a phrase is listed only if some other text shows it.
+    """
     tally: Counter[tuple[str, ...]] = Counter()
-    for run in map(words, texts):
-        spans = (run[i : i + n] for n in range(2, 6) for i in range(len(run) - n + 1))
-        tally.update({tuple(span) for span in spans})
+    shown: set[tuple[str, ...]] = set()
+    for text in texts:
+        said = words(text)
+        runs = {tuple(said[i : i + n]) for n in PHRASE_LENGTHS for i in range(len(said) - n + 1)}
+        tally.update(runs)
+        if not hidden(text):
+            shown |= runs
     chosen: list[tuple[str, int]] = []
-    taken: set[str] = set()
-    # A longer phrase says more, so it wins over a part of it that is only a little more common.
-    recurring = [(-seen * len(run) ** 0.7, run, seen) for run, seen in tally.items() if seen > 1]
-    for _, span, seen in sorted(recurring):
-        phrase = " ".join(span)
-        content = set(content_words(phrase))
-        if content and not content & taken and not hidden(phrase) and len(chosen) < count:
-            chosen.append((phrase, seen))
-            taken |= content
-    return sorted(chosen, key=lambda pair: -pair[1])
+    taken: set[tuple[str, str]] = set()
+    recurring = [run for run in shown if tally[run] > 1]
+    for run in sorted(recurring, key=lambda run: (-tally[run], -len(run), run)):
+        phrase = " ".join(run)
+        if len(chosen) < count and taken.isdisjoint(pairwise(run)) and not hidden(phrase):
+            chosen.append((phrase, tally[run]))
+            taken.update(pairwise(run))
+    return chosen
