@@ -168,6 +168,13 @@ def test_a_bar_leads_to_its_definitions(visit):
     assert 0 < section.locator("li:visible").count() < everything
 
 
+def test_the_filter_counts_a_definition_once_however_many_themes_it_has(visit, showcase):
+    page = visit("zone-gpt2/evidence.html?q=not a member")
+    found = showcase.data("zone-gpt2")["definitions"]
+    count = sum("not a member" in definition["text"].lower() for definition in found)
+    expect(page.locator("output")).to_have_text(f"{count} found on this page")
+
+
 def test_search_finds_pages_texts_and_definitions(visit, showcase):
     page = visit("search.html")
     rare = showcase.data("zone")["definitions"][-1]["text"].strip()

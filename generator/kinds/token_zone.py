@@ -76,7 +76,7 @@ class TokenZone(Defining):
         sheet.json("data.json", data, "Definitions and themes")
         rows = ((d["distance"], d) for d in found)
         sheet.definitions_csv("definitions.csv", ["radius"], rows, "Definitions")
-        sheet.evidence("evidence", "Definitions by theme", groups)
+        sheet.evidence("evidence", "Definitions by theme", groups, overlap=True)
 
         inner, outer = measures["zone"]
         finding = f"Of {len(found):,} random points among the tokens, {shares[-1]} fit no theme."

@@ -123,22 +123,32 @@ class Sheet:
             html = self._jinja.get_template(template).render(sheet=self, **context)
         self.out.pages[file] = (title, html)
 
-    def evidence(self, stem: str, title: str, groups: Sequence[Group], intro: str = "") -> None:
-        """The page `STEM.html`, with a section for each group. A long group runs on to others."""
+    def evidence(
+        self, stem: str, title: str, groups: Sequence[Group], intro: str = "", overlap: bool = False
+    ) -> None:
+        """The page `STEM.html`, with a section for each group. A long group runs on to others.
+
+        With `overlap`, a text that is in several groups is the same definitions each time.
+        """
         room = max(100, LINES_A_PAGE // max(1, len(groups)))
         tallies = [self.withhold.commonest(group.definitions) for group in groups]
         if sum(map(len, tallies)) <= LINES_A_PAGE:
             room = LINES_A_PAGE
-        sections = []
+        sections, on_first_page = [], set[str]()
         for group, tally in zip(groups, tallies, strict=True):
             bounds = [0, *range(room, len(tally), LINES_A_PAGE), len(tally)]
             files = [f"{stem}.html", *(f"{stem}-{group.anchor}-{n}.html" for n in bounds[1:-1])]
             for file, following, start, stop in zip(
                 files, [*files[1:], None], bounds, bounds[1:], strict=False
             ):
-                lines = [(mark(found, group), count) for found, count in tally[start:stop]]
+                counted = on_first_page if overlap and not start else set()
+                lines = [
+                    (mark(found, group), count, found["text"] in counted)
+                    for found, count in tally[start:stop]
+                ]
                 section = {"group": group, "lines": lines, "following": following}
-                texts = (found["text"] for found, _ in tally[start:stop])
+                texts = [found["text"] for found, _ in tally[start:stop]]
+                counted.update(texts)
                 self.searchable(self.link(file, group.anchor), f"{title}, {group.title}", texts)
                 if start:
                     self.page(file, title, "evidence.html", sections=[section], intro="")

@@ -3,7 +3,7 @@ for (const form of document.querySelectorAll("[data-filter]")) {
   const input = form.querySelector("input");
   const lines = [...document.querySelectorAll(".tally li")].map((line) => ({
     line,
-    count: Number(line.firstChild.textContent),
+    count: "again" in line.dataset ? 0 : Number(line.firstChild.textContent), // listed under two themes
     text: line.lastChild.textContent.toLowerCase(),
   }));
   const filter = () => {
@@ -13,7 +13,7 @@ for (const form of document.querySelectorAll("[data-filter]")) {
       line.hidden = !text.includes(wanted);
       if (!line.hidden) shown += count;
     }
-    form.querySelector("output").value = wanted ? `${shown.toLocaleString("en")} found` : "";
+    form.querySelector("output").value = wanted ? `${shown.toLocaleString("en")} found on this page` : "";
   };
   form.hidden = false;
   form.addEventListener("input", filter);
