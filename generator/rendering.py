@@ -151,7 +151,8 @@ def _render(order: Order) -> tuple[str, str]:
     started, exhibit, lab = time.perf_counter(), order.exhibit, order.lab
     with blame(exhibit.path):
         results, rounding = exhibit.settings.gather(lab)
-        sheet = Sheet(exhibit, order.site, order.root, lab.provenance(), rounding)
+        method = exhibit.settings.method(lab)
+        sheet = Sheet(exhibit, order.site, order.root, lab.provenance(), method, rounding)
         rendering = sheet.finish(exhibit.settings.render(results, sheet))
     rendering.keys = sorted({address.key for address in lab.used})
     rendering.stamps = order.stamps | {"results": _results_stamp(lab.store, rendering.keys)}

@@ -11,6 +11,7 @@ import pytest
 from scipy import stats
 
 from benchmarks.harness import open_model
+from generator.source import defaults
 from generator.space import decay, statistics, trees
 from generator.space.clouds import Around
 from generator.space.definitions import frequent_phrases, keystrings, matcher
@@ -172,6 +173,26 @@ def test_a_harvest_that_cannot_finish_ends_and_says_so(site):
     assert notice in site.run()
     assert notice in site.page("near/index.html")
     assert len(site.data("near")["centres"]) == 3
+
+
+def test_provenance_names_what_made_each_result(site):
+    words = ["thief", "radio", "king", "river", "bread", "moon", "bees", "clock", "town", "the"]
+    site.exhibit("a", "token-zone", samples=2, seed=1)
+    site.exhibit("b", "token-zone", samples=2, seed=2, prompt="{} means")
+    site.exhibit("both", "comparison", exhibits=["a", "b"])
+    site.exhibit("probe", "probe", words=words, nodes=3, seed=5, tree_prompt="{} would be")
+    site.exhibit("tree", "tree", probe="probe", nodes=3)
+    site.run()
+    both, probe, tree = (site.data(name)["provenance"] for name in ("both", "probe", "tree"))
+    assert (both["seed"], both["prompt"]) == (None, None)
+    assert [(s["exhibit"], s["seed"], s["prompt"]) for s in both["series"]] == [
+        ("a", 1, defaults.PROMPT),
+        ("b", 2, "{} means"),
+    ]
+    assert "Seed 2. Prompt: <code>{} means</code>" in site.page("both/index.html")
+    assert (probe["prompt"], probe["tree_prompt"]) == (defaults.PROMPT, "{} would be")
+    assert "tree’s prompt: <code>{} would be</code>" in site.page("probe/index.html")
+    assert (tree["prompt"], tree["seed"]) == (defaults.TREE_PROMPT, 5)
 
 
 def test_a_walk_runs_from_one_definition_to_the_other(site):

@@ -33,6 +33,10 @@ class Kind(ExhibitSettings):
         """Write files, figures and a `finding` on the sheet. Returns the template's variables."""
         raise NotImplementedError
 
+    def method(self, lab: Lab) -> dict[str, Any]:
+        """The settings behind its answers, for the provenance of what is published."""
+        return {"prompt": None, "seed": self.seed}
+
     def panels(self, results: Any, name: str) -> list[Panel]:
         """The charts by which a comparison sets this exhibit beside others."""
         raise NotImplementedError
@@ -75,6 +79,9 @@ class Defining(Kind):
 
     prompt: Prompt = defaults.PROMPT
     length: Length = defaults.LENGTH
+
+    def method(self, lab: Lab) -> dict[str, Any]:
+        return {"prompt": self.prompt, "seed": self.seed}
 
     def define(self, lab: Lab, cloud: Cloud, samples: int = 1) -> Define:
         return Define(lab.model, self.prompt, self.length, cloud, samples)

@@ -42,12 +42,29 @@ class Comparison(Kind):
         if self.quoted and used[0].kind != "token-zone":
             raise NokenError("quoted: there are figures only for token-zone.", "Remove the key.")
 
-    def compute(self, lab: Lab) -> Results:
+    def _labelled(self, lab: Lab) -> dict[str, str]:
         models = [lab.models[name].name.split("/")[-1] for name in self.exhibits]
         labels = self.labels or (models if len(set(models)) == len(models) else self.exhibits)
+        return dict(zip(labels, self.exhibits, strict=True))
+
+    def method(self, lab: Lab) -> dict[str, Any]:
+        """Each series has its own. The whole has a prompt or a seed only if they all share it."""
+        series = []
+        for label, name in self._labelled(lab).items():
+            model = lab.models[name]
+            made_by = {"model": model.name, "revision": model.revision, "dtype": model.dtype}
+            asked = lab.exhibits[name].method(lab.visit(name))
+            series.append({"label": label, "exhibit": name} | made_by | asked)
+        shared = {
+            key: series[0][key] if len({each[key] for each in series}) == 1 else None
+            for key in ("prompt", "seed")
+        }
+        return shared | {"series": series}
+
+    def compute(self, lab: Lab) -> Results:
         return {
             label: lab.exhibits[name].panels(lab.exhibits[name].compute(lab.visit(name)), name)
-            for label, name in zip(labels, self.exhibits, strict=True)
+            for label, name in self._labelled(lab).items()
         }
 
     def render(self, results: Results, sheet: Sheet) -> dict[str, Any]:
@@ -104,4 +121,4 @@ def _widest_gap(panels: list[Panel]) -> str:
             f"“{panel.title.lower()}” at {panel.x_title.split()[0].lower()} {display.number(a.x)}"
         )
     shares = [f"{display.percent(mark.y.value)} for {mark.series}" for mark in (a, b)]
-    return f"The widest gap is in {subject}: {shares[0]}, against {shares[1]}."
+    return f"The widest gap that exceeds the 95% intervals is in {subject}: {shares[0]}, against {shares[1]}."

@@ -41,6 +41,9 @@ class ProbeExhibit(Growing, Defining):
                 f"A probe needs {FEWEST_WORDS} that are single tokens.",
             )
 
+    def method(self, lab: Lab) -> dict[str, Any]:
+        return super().method(lab) | {"tree_prompt": self.tree_prompt}
+
     def compute(self, lab: Lab) -> list[Any]:
         jobs = [
             Validate(lab.model, self.point),

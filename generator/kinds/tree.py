@@ -48,6 +48,10 @@ class Tree(Growing):
         if used and used[0].kind != "probe":
             raise NokenError(f"probe: `{self.probe}` is not a probe.", "Name a probe exhibit.")
 
+    def method(self, lab: Lab) -> dict[str, Any]:
+        """A tree has no chance in it, but a probe's direction has."""
+        return {"prompt": self.prompt, "seed": lab.exhibits[self.probe or lab.name].seed}
+
     def compute(self, lab: Lab) -> Results:
         point: Point = Centroid()
         if self.token is not None:

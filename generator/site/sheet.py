@@ -29,15 +29,13 @@ class Sheet:
         site: SiteSettings,
         source: Path,
         circumstances: list[dict[str, Any]],
+        method: dict[str, Any],
         rounding: Estimate | None,
     ) -> None:
         self.name, self.title, self.settings = exhibit.name, exhibit.title, exhibit.settings
         self.site, self.rounding, self.circumstances = site, rounding, circumstances
         self.withhold = Withhold(site.withhold)
-        self.provenance = circumstances[0] | {
-            "prompt": getattr(self.settings, "prompt", None),
-            "seed": self.settings.seed,
-        }
+        self.provenance = circumstances[0] | method
         if circumstances[1:]:
             self.provenance["also"] = circumstances[1:]
         if rounding:
