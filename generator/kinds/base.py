@@ -58,7 +58,7 @@ class Kind(ExhibitSettings):
         """Whether results in a folder may answer questions that wait for a missing answer."""
         if self.follow_ups is None:
             return True
-        rounding = [] if self.dtype == "float32" else [Define]
+        rounding: list[type[Job]] = [] if self.dtype == "float32" else [Define]
         return any(sort.folder == folder for sort in [*self.follow_ups, *rounding])
 
     def gather(self, lab: Lab) -> tuple[Any, Estimate | None]:

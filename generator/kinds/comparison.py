@@ -121,4 +121,4 @@ def _widest_gap(panels: list[Panel]) -> str:
             f"“{panel.title.lower()}” at {panel.x_title.split()[0].lower()} {display.number(a.x)}"
         )
     shares = [f"{display.percent(mark.y.value)} for {mark.series}" for mark in (a, b)]
-    return f"The widest gap that exceeds the 95% intervals is in {subject}: {shares[0]}, against {shares[1]}."
+    return f"The widest clear gap is in {subject}: {shares[0]}, against {shares[1]}."
