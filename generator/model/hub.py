@@ -1,22 +1,27 @@
 """Finding models on the Hugging Face Hub, and downloading no more of them than is needed."""
 
-import json
+import glob
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx2
 import huggingface_hub as hub
 from huggingface_hub import errors
+from huggingface_hub.file_download import repo_folder_name
 from huggingface_hub.utils.tqdm import enable_progress_bars
 
+from generator import terminal
 from generator.errors import NokenError
+from generator.model import manifest
 from generator.model.identity import ModelId
 
 PATIENCE = 6  # seconds to wait for the Hub's first answer
-DESCRIPTION = ["*.json", "*.txt", "*.model", "*.tiktoken"]  # config and tokenizer; never code
-WEIGHTS = [["model*.safetensors"], ["pytorch_model*.bin"]]  # best first; one kind is enough
+
+
+class UnreachableError(NokenError):
+    """The Hub did not answer, so nothing is known against the model itself."""
 
 
 @contextmanager
@@ -28,8 +33,13 @@ def _reaching(name: str) -> Iterator[None]:
             f"model: `{name}` is neither a folder nor a model and revision that the Hub offers.",
             "Check its spelling. For a private or gated model, run `hf auth login`.",
         ) from error
-    except (httpx2.HTTPError, errors.OfflineModeIsEnabled, errors.EntryNotFoundError) as error:
-        raise NokenError(
+    except (
+        httpx2.HTTPError,
+        errors.OfflineModeIsEnabled,
+        errors.EntryNotFoundError,
+        errors.RevisionResolutionError,
+    ) as error:
+        raise UnreachableError(
             f"model: `{name}` is not on this machine, and the Hub did not supply it.",
             "Check the name and the connection, or set `model` to a folder that holds it.",
         ) from error
@@ -46,70 +56,135 @@ def resolve(name: str, revision: str | None) -> tuple[str, int | None]:
         with _reaching(name):
             info = hub.model_info(name, revision=revision, timeout=PATIENCE)
             commit = str(info.sha)
-            return commit, info.safetensors.total if info.safetensors else _guess_size(name, commit)
-    except NokenError as unreachable:
-        try:
-            return hub.resolve_revision(
-                name, revision=revision, local_files_only=True
-            ).resolved, None
-        except (errors.RevisionResolutionError, ValueError):
-            raise unreachable from None
+            hub.resolve_revision(name, revision=revision)  # notes it in the cache, for offline use
+            if info.safetensors:
+                return commit, info.safetensors.total
+            with suppress(errors.RemoteEntryNotFoundError):
+                hub.hf_hub_download(name, manifest.CONFIG, revision=commit)
+    except NokenError:
+        if not (cached := _cached_commit(name, revision)):
+            raise
+        commit = cached
+        terminal.warn(f"The Hub did not supply `{name}`. Using the copy here, commit {commit:.7}.")
+    return commit, _guess_size(_snapshot(name, commit))
 
 
-def _guess_size(name: str, commit: str) -> int | None:
-    """The Hub counts only safetensors, and GPT-J has none. A layer has about 12 width² weights."""
-    config = json.loads(
-        Path(hub.hf_hub_download(name, "config.json", revision=commit)).read_bytes()
-    )
-    width = config.get("hidden_size") or config.get("n_embd") or 0
-    layers = config.get("num_hidden_layers") or config.get("n_layer") or 0
-    return int(width * (12 * layers * width + config.get("vocab_size", 0))) or None
+def find_description(model: ModelId) -> Path | None:
+    """A folder with the model's config and tokenizer, if they are on this machine."""
+    folder = _snapshot(model.name, model.revision)
+    names = _listing(model) or manifest.names_in(folder)
+    return folder if manifest.is_described(folder, names) else None
 
 
 def fetch_description(model: ModelId) -> Path:
     """A folder with the model's config and tokenizer."""
-    return _fetch(model, [DESCRIPTION])
+    if model.folder:
+        manifest.check_description(str(model.folder), model.folder, manifest.names_in(model.folder))
+        return model.folder
+    if not _listing(model) or not find_description(model):
+        try:
+            _download(model, manifest.DESCRIPTION + manifest.INDEXES)
+        except NokenError:
+            if not find_description(model):
+                raise
+    folder = _snapshot(model.name, model.revision)
+    manifest.check_description(model.name, folder, _listing(model) or manifest.names_in(folder))
+    return folder
+
+
+def check_weights(model: ModelId) -> None:
+    """Refuse a model whose weights are not to be had, without fetching them."""
+    if model.folder:
+        manifest.check_folder(model.folder)
+        if model.lacks:
+            raise NokenError(
+                f"model: {model.folder} lacks {model.lacks[0]}, which it had when it was pinned.",
+                "Restore it. If the model is meant to change, delete its entry in "
+                "results/models.json.",
+            )
+        return
+    folder, sizes = _snapshot(model.name, model.revision), _listing(model)
+    if not sizes or manifest.has_weights(folder):
+        return
+    manifest.check_weights(model.name, folder, sizes)
+    for name in manifest.weights(folder, sizes):
+        if sizes[name] <= manifest.POINTER_BYTES and not name.endswith(".json"):
+            raise NokenError(
+                f"model: {name} of `{model.name}` is a git-LFS pointer, not the file itself.",
+                "It was uploaded without its content. Choose another `revision` or model.",
+            )
 
 
 def fetch_weights(model: ModelId) -> Path:
-    """The same folder, with the weights."""
-    return _fetch(model, WEIGHTS)
+    """The folder of the model's description, with its weights."""
+    folder = model.folder or _snapshot(model.name, model.revision)
+    if model.folder or manifest.has_weights(folder):
+        check_weights(model)
+        return folder
+    _download(model, manifest.DESCRIPTION + manifest.INDEXES)
+    check_weights(model)
+    _download(model, [glob.escape(name) for name in manifest.weights(folder, _listing(model))])
+    return folder
 
 
-def _fetch(model: ModelId, choices: list[list[str]]) -> Path:
-    if model.folder:
-        if not (model.folder / "config.json").is_file():
-            raise NokenError(
-                f"model: {model.folder} holds no config.json.",
-                "Name a folder that `save_pretrained` wrote, with the tokenizer in it too.",
-            )
-        return model.folder
-    for patterns in choices:
-        try:
-            folder = _snapshot(model, patterns, offline=True)
-        except errors.LocalEntryNotFoundError:
-            continue
-        if any(folder.glob(patterns[0])):
-            return folder
+def _download(model: ModelId, patterns: list[str]) -> None:
     with _reaching(model.name):
         # Downloads retry for minutes, so first ask something that fails at once.
         hub.model_info(model.name, revision=model.revision, timeout=PATIENCE)
-        for patterns in choices:
-            folder = _snapshot(model, patterns, offline=False)
-            if any(folder.glob(patterns[0])):
-                return folder
-    raise NokenError(
-        f"model: `{model.name}` has no PyTorch checkpoint.",
-        "Choose a causal language model that transformers loads.",
-    )
+        hub.snapshot_download(
+            model.name, revision=model.revision, allow_patterns=patterns, ignore_patterns=["*/*"]
+        )
+    with suppress(NokenError), _reaching(model.name):  # the branch may have been deleted since
+        hub.resolve_revision(model.name, revision=model.branch)  # as in `resolve`
 
 
-def _snapshot(model: ModelId, patterns: list[str], offline: bool) -> Path:
-    folder = hub.snapshot_download(
-        model.name,
-        revision=model.revision,
-        allow_patterns=patterns,
-        ignore_patterns=["*/*"],
-        local_files_only=offline,
-    )
-    return Path(folder)
+def _listing(model: ModelId) -> dict[str, int]:
+    """The repository's files and their sizes, as the first download noted them."""
+    try:
+        files = hub.get_cached_repo_tree(model.name, revision=model.revision)
+    except errors.CachedRepoTreeNotFoundError:
+        return {}
+    return {file.path: file.size for file in files}
+
+
+def _cache(name: str) -> Path:
+    repository = repo_folder_name(repo_id=name, repo_type="model")
+    return Path(hub.constants.HF_HUB_CACHE).expanduser() / repository
+
+
+def _snapshot(name: str, commit: str) -> Path:
+    return _cache(name) / "snapshots" / commit
+
+
+def _cached_commit(name: str, revision: str | None) -> str | None:
+    """The commit that was last seen under this name, or one that is here with its weights."""
+    try:
+        cache = _cache(name)
+    except errors.HFValidationError:
+        return None
+    refs = {
+        path.relative_to(cache / "refs").as_posix(): path.read_text("utf-8").strip()
+        for path in cache.glob("refs/**/*")
+        if path.is_file()
+    }
+    snapshots = sorted(cache.glob("snapshots/*"), key=lambda path: -path.stat().st_mtime)
+    commits = [path.name for path in snapshots]
+    wanted = revision or "main"
+    found = [
+        commit for commit in commits if commit == refs.get(wanted) or commit.startswith(wanted)
+    ]
+    if wanted == "main":  # a download by commit leaves no ref, and a branch may have moved on
+        found += [commit for commit in commits if commit not in refs.values()]
+    whole = [commit for commit in found if manifest.has_weights(_snapshot(name, commit))]
+    return next(iter(whole or found), None)
+
+
+def _guess_size(folder: Path) -> int | None:
+    """The Hub counts only safetensors, and GPT-J has none. A layer has about 12 width² weights."""
+    config = manifest.read_json(folder / manifest.CONFIG)
+    width = config.get("hidden_size") or config.get("n_embd")
+    layers = config.get("num_hidden_layers") or config.get("n_layer")
+    tokens = config.get("vocab_size")
+    if isinstance(width, int) and isinstance(layers, int) and isinstance(tokens, int):
+        return width * (12 * layers * width + tokens)
+    return None

@@ -15,3 +15,8 @@ class ModelId:
     folder: Path | None = field(default=None, compare=False)
     parameters: int | None = field(default=None, compare=False)  # for estimates of time
     may_offload: bool = field(default=False, compare=False)  # stream weights that do not fit
+    branch: str | None = field(default=None, compare=False)  # the `revision` that was asked for
+    lacks: tuple[str, ...] = field(default=(), compare=False)  # pinned files that its folder lost
+    # What the first release answered wrongly for this model, and so must not share a key with:
+    misrun: bool = field(default=False, compare=False)  # all that passes through the layers
+    misframed: tuple[str, ...] = field(default=(), compare=False)  # all under these prompts
