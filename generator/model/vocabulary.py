@@ -17,6 +17,7 @@ from generator.errors import NokenError
 from generator.space.table import Array
 
 PLACEHOLDER = re.compile(r"<\|?(extratoken|reserved_special_token|unused)_?\d+\|?>")
+ANCHORS = ["a", "1", "\n", ")"]  # stand-ins for the slot: one will not merge with what follows
 BUILT_IN = (
     "Choose a causal language model built into transformers. Noken never runs a model's own code."
 )
@@ -45,8 +46,12 @@ class Vocabulary:
             with torch.device("meta"):
                 skeleton = AutoModelForCausalLM.from_config(self.config, trust_remote_code=False)
             self.rows, self.width = skeleton.get_input_embeddings().weight.shape
-        with _loading(f"the tokenizer of `{name}`", "Save a sound tokenizer into its folder."):
+        with _loading(
+            f"the tokenizer of `{name}`", "Save a sound tokenizer.json into the model's folder."
+        ):
             self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            if not hasattr(self.tokenizer, "backend_tokenizer"):
+                raise TypeError("it has no fast form, so it cannot say where its tokens begin")
             has_tokens = bool(self.encode("a"))
         self.parameters = sum(weight.numel() for weight in skeleton.parameters())
         self.context: int = getattr(self.shape, "max_position_embeddings", None) or 2048
@@ -112,12 +117,36 @@ class Vocabulary:
         )
         return found["input_ids"], found["offset_mapping"]
 
-    def frame(self, prompt: str) -> tuple[list[int], list[int]]:
-        """The tokens before and after a prompt's slot, with the tokenizer's own start token."""
-        before, after = prompt.split("{}")
+    @cached_property
+    def opening(self) -> list[int]:
+        """The start token that the tokenizer itself puts before a text, if it puts one."""
         first = self.tokenizer("a")["input_ids"][:1]
-        start = first if first != self.encode("a")[:1] else []
-        return start + self.encode(before), self.encode(after)
+        return first if first != self.encode("a")[:1] else []
+
+    def frame(self, prompt: str) -> tuple[list[int], list[int]]:
+        """The tokens before and after a prompt's slot. Special tokens in a prompt stay special."""
+        before, after = prompt.split("{}")
+        ids = self._encode_prompt(before)
+        opening = [] if ids[:1] == self.opening else self.opening
+        return opening + ids, self._encode_continuation(after)
+
+    def _encode_prompt(self, text: str) -> list[int]:
+        found = self.tokenizer(text, add_special_tokens=False, split_special_tokens=False)
+        return found["input_ids"]
+
+    def _encode_continuation(self, text: str) -> list[int]:
+        """As in mid-sentence: at the start of a text, SentencePiece adds a space."""
+        alone = self._encode_prompt(text)
+        if self.decode([alone]) == [text]:
+            return alone
+        for anchor in ANCHORS:
+            lead, ids = self._encode_prompt(anchor), self._encode_prompt(anchor + text)
+            if lead and ids[: len(lead)] == lead:
+                return ids[len(lead) :]
+        raise NokenError(
+            f"prompt: {self.name} joins the text after the slot to whatever comes before it.",
+            "Put a space or a punctuation mark after the braces.",
+        )
 
     def decode(self, sequences: list[list[int]]) -> list[str]:
         """Decode as in mid-sentence: at the start of a text, SentencePiece drops a space."""
