@@ -5,12 +5,13 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from generator import __version__, plan, ranks, terminal
 from generator.errors import NokenError, blame, collect, raise_together
-from generator.jobs.base import Task
+from generator.jobs.base import Job, Task
 from generator.lab import Missing
 from generator.model.identity import ModelId
 from generator.store import Address, Block, Store
@@ -67,12 +68,15 @@ class Bench:
 def compute(project: plan.Project, names: list[str], fresh: bool, bench: Bench) -> None:
     """Answer a round of questions at a time, since answers may lead to further questions."""
     redone: set[Address] | None = set() if fresh else None
-    wanted = project.missing(names, redone)
+    wanted = survey(project, names, redone, bench)
     if not wanted:
         return
     for name, missing in wanted.items():
         terminal.say(f"compute  {name}: {plan.describe(missing)}")
-    _prepare(project, wanted, bench)
+    check(project, wanted, bench)
+    for identity, path in _models(project, wanted).items():
+        with blame(path):
+            bench.peek(identity).download()
     project.pins.save()
     project.store.sweep()
     with terminal.progress() as report:
@@ -95,28 +99,74 @@ def compute(project: plan.Project, names: list[str], fresh: bool, bench: Bench) 
             wanted = project.missing(list(wanted), redone)
 
 
-def _prepare(project: plan.Project, wanted: dict[str, Missing], bench: Bench) -> None:
-    """Find every fault that a tokenizer and a config can show, and only then fetch weights."""
+def survey(
+    project: plan.Project, names: list[str], redone: set[Address] | None, bench: Bench
+) -> dict[str, Missing]:
+    """What the exhibits lack, once the tokenizers on which some keys depend are here."""
+    wanted = project.missing(names, redone)
+    if not wanted or not project.pins.provisional:
+        return wanted
+    for identity in _models(project, wanted):
+        with suppress(NokenError):  # `check` reports it with the other faults
+            bench.peek(identity)
+    return project.missing(names, redone)
+
+
+def check(
+    project: plan.Project, wanted: dict[str, Missing], bench: Bench, offline_too: bool = False
+) -> None:
+    """Refuse all at once whatever a tokenizer and a config show to be wrong. Fetches no weights.
+
+    With `offline_too`, a model that cannot be reached is left unchecked instead.
+    """
+    from generator.model.hub import UnreachableError, check_weights
+
     errors: list[NokenError] = []
-    needed: dict[ModelId, Path] = {}
-    for name, missing in wanted.items():
-        path = project.site.exhibits[name].path
-        for job in dict.fromkeys(task.job for task in missing.tasks):
-            with blame(path):
-                model = bench.peek(job.model)
+    readable: dict[ModelId, Path] = {}
+    for identity, path in _models(project, wanted).items():
+        with collect(errors, path):
+            try:
+                bench.peek(identity)
+                readable[identity] = path
+                check_weights(identity)
+            except UnreachableError:
+                if not offline_too:
+                    raise
+                terminal.warn(f"`{identity.name}` cannot be reached, so nothing was checked by it.")
+    faults = dict.fromkeys(
+        (fault.problem, fault.remedy, path)
+        for path, job in _jobs(project, wanted)
+        if job.model in readable
+        for fault in job.faults(bench.peek(job.model))
+    )
+    errors += itertools.starmap(NokenError, faults)
+    if set(readable) != {bench.loaded}:
+        bench.unload()  # or its weights would count against the others' room
+        for identity, path in readable.items():
             with collect(errors, path):
-                job.check(model)
-            needed.setdefault(job.model, path)
+                bench.peek(identity).check_fit()
     raise_together(errors)
-    if set(needed) == {bench.loaded}:
-        return
-    bench.unload()  # or its weights would count against the others' room
-    for identity, path in needed.items():
-        with blame(path):
-            bench.peek(identity).check_fit()
-    for identity, path in needed.items():
-        with blame(path):
-            bench.peek(identity).download()
+
+
+def _jobs(project: plan.Project, wanted: dict[str, Missing]) -> Iterator[tuple[Path, Job]]:
+    """Each missing job with its exhibit's file, and not with those that only draw on that one."""
+    exhibits = [project.site.exhibits[name] for name in wanted]
+    seen: set[str] = set()
+    for exhibit in sorted(exhibits, key=lambda exhibit: bool(exhibit.settings.uses())):
+        jobs = {task.job.key: task.job for task in wanted[exhibit.name].tasks}
+        for key, job in jobs.items():
+            if key not in seen or not exhibit.settings.uses():
+                yield exhibit.path, job
+        seen.update(jobs)
+
+
+def _models(project: plan.Project, wanted: dict[str, Missing]) -> dict[ModelId, Path]:
+    """The models that have work to do, each with the first file that needs it."""
+    models: dict[ModelId, Path] = {}
+    for name, missing in wanted.items():
+        for task in missing.tasks:
+            models.setdefault(task.job.model, project.site.exhibits[name].path)
+    return models
 
 
 def _next_round(wanted: dict[str, Missing], loaded: ModelId | None) -> dict[Task, str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from generator import display, plan, ranks, terminal
-from generator.compute import Bench, compute
+from generator.compute import Bench, check, compute, survey
 from generator.errors import raise_together
 from generator.plan import Project
 from generator.rendering import Renderings
@@ -38,7 +38,7 @@ def build(options: Options, bench: Bench) -> None:
         renderings = Renderings(project, output.work / "exhibits")
         stale = renderings.stale(chosen, everything=options.fresh)
         if options.frozen:
-            raise_together([project.refusal(*pair) for pair in project.missing(stale).items()])
+            _refuse_missing(project, stale)
         with ranks.leading():
             compute(project, stale, options.fresh, bench)
         project.pins.save()
@@ -47,9 +47,15 @@ def build(options: Options, bench: Bench) -> None:
     terminal.say(f"built    {options.output / 'index.html'}: {count:,} files in {elapsed:.1f} s")
 
 
-def dry_run(options: Options) -> None:
+def dry_run(options: Options, device: str = "auto") -> None:
+    """Say what a build would compute, and refuse what it would refuse. Fetches no weights."""
+    Output(options.output, options.source)  # refuses a folder that is not Noken's to write
     project = Project.open(options.source, options.frozen, options.drafts)
-    wanted = project.missing(_chosen(project, options), set() if options.fresh else None)
+    Assembly(project.site, options.url)  # refuses broken prose
+    chosen, bench = _chosen(project, options), Bench(device)
+    if options.frozen:
+        _refuse_missing(project, chosen)
+    wanted = survey(project, chosen, set() if options.fresh else None, bench)
     for name, missing in wanted.items():
         terminal.say(f"missing  {name}: {plan.describe(missing)}")
     work = plan.work(*wanted.values())
@@ -58,6 +64,12 @@ def dry_run(options: Options) -> None:
     terminal.say(
         f"About {time_needed} on this CPU, downloads aside." if work else "Nothing to compute."
     )
+    if wanted:
+        check(project, wanted, bench, offline_too=True)
+
+
+def _refuse_missing(project: Project, names: list[str]) -> None:
+    raise_together([project.refusal(*pair) for pair in project.missing(names).items()])
 
 
 def _chosen(project: Project, options: Options) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from generator import display, terminal
 from generator.compute import Bench
+from generator.errors import raise_together
 from generator.jobs.define import Define
 from generator.kinds.base import Defining
 from generator.pins import Pins
@@ -34,7 +35,7 @@ def define(source: Path, device: str, **options: Any) -> None:
     word = Token(asked.word)
     cloud = Around(word, asked.noise, "normalised" if asked.normalise else "plain", asked.seed)
     job = Define(model.identity, asked.prompt, asked.length, cloud)
-    job.check(model)
+    raise_together(list(job.faults(model)))
     token = model.vocabulary.texts[word.identify(model.vocabulary)]
     terminal.warn(f"{display.token(token)} in {model.identity.name}, with noise {asked.noise:g}:")
     found = job.answer_all(model, [(job, index) for index in range(asked.samples)])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from generator.errors import NokenError
 from generator.keys import digest
 from generator.model.identity import ModelId
 from generator.space.points import Point
@@ -33,7 +34,12 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        return digest([self.version, self])
+        return digest([self.version, self, "corrected"] if self.corrected else [self.version, self])
+
+    @property
+    def corrected(self) -> bool:
+        """Whether the first release answered this wrongly, so that its answers must not count."""
+        return self.model.misrun and self.tokens > 0
 
     @property
     def count(self) -> int:
@@ -51,8 +57,18 @@ class Job:
 
     def check(self, model: Model) -> None:
         """Raise a NokenError if the model cannot answer. Its weights are not loaded yet."""
+
+    def faults(self, model: Model) -> Iterator[NokenError]:
+        """Each point that the model lacks, and what `check` finds."""
         for point in self.points:
-            point.identify(model.vocabulary)
+            try:
+                point.identify(model.vocabulary)
+            except NokenError as fault:
+                yield fault
+        try:
+            self.check(model)
+        except NokenError as fault:
+            yield fault
 
     def answer(self, model: Model, index: int) -> Any:
         raise NotImplementedError

@@ -27,8 +27,11 @@ class Prompted(Job):
     prompt: str
     length: int
 
+    @property
+    def corrected(self) -> bool:
+        return super().corrected or self.prompt in self.model.misframed
+
     def check(self, model: Model) -> None:
-        super().check(model)
         needed = sum(map(len, model.vocabulary.frame(self.prompt))) + self.length
         if needed > model.vocabulary.context:
             raise NokenError(
