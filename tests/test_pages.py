@@ -158,3 +158,7 @@ def test_names_and_keys_can_hold_dots(site):
     assert page.startswith("<p>&ldquo;2&rdquo; <em>3</em></p><figure")
     site.write("notes.md", "[[zone.v1.samples]]")
     assert "notes.md:1: `zone` has no `v1.samples`" in site.fail()
+
+
+def test_a_word_processors_line_breaks_are_line_breaks(bare):
+    assert built(bare, "one  \vtwo\u2029three") == "<p>one<br />two</p><p>three</p>"

@@ -76,3 +76,18 @@ def test_a_doubtful_encoding_is_right_or_refused(site, text, encoding):
         assert words(site, "poem") == text
     except NokenError as error:
         assert "Save it again as UTF-8" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("typed", "seen"),
+    [
+        ("won\xadder\u200bful\u2060 day\ufeff, cafe\u200b\u0301", "wonderful day, café"),
+        ("a won\xad\nderful day\nto be\xad\ngin\n\nagain", "a wonderful\nday\nto begin\n\nagain"),
+        ("one\vtwo\fthree\n\ffour\n\f\nfive\x1a", "one\ntwo\nthree\nfour\n\nfive"),
+        ("one \u2028two\x85three\u2029four", "one\ntwo\nthree\n\nfour"),
+        ("well\x1eknown won\x1fder", "well-known wonder"),
+        ("👩\u200d👧 می\u200cروم क्\u200dष", "👩\u200d👧 می\u200cروم क्\u200dष"),
+    ],
+)
+def test_a_text_is_what_its_author_sees(site, typed, seen):
+    assert added(site, typed) == seen

@@ -25,6 +25,7 @@ from generator.source.comments import COMMENT, blank_comments, line_number, with
 from generator.source.reading import inside
 from generator.source.settings import ExhibitSettings, PageSettings
 from generator.source.site import Document, Site
+from generator.source.typed import plain_breaks
 from generator.source.validation import suggest
 
 REFERENCE = r"(?<!\\)\[\[([^\[\]\n]+)\]\]"
@@ -85,7 +86,7 @@ class Prose:
         converter.inlinePatterns.register(_Inline(REFERENCE, value), "reference_to", 185)
         converter.treeprocessors.register(_Attributes(self), "attributes", -1)
         text = without_comments(self.document.body, self.document.path)
-        converted = converter.convert(display.safe(text))
+        converted = converter.convert(display.safe(plain_breaks(text)))
         # Like a table, code may scroll. Fenced code never enters the tree, so it is marked here.
         return converted.replace("<pre><code", '<pre class="scrolls" tabindex="0"><code')
 

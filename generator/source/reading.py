@@ -7,6 +7,7 @@ from pathlib import Path
 import chardet
 
 from generator.errors import NokenError
+from generator.source.typed import as_seen
 
 MOST_CHARACTERS = 2_000_000
 NOT_TEXT = {
@@ -83,5 +84,6 @@ def _decode(data: bytes, name: str) -> str:
 
 
 def trim(text: str) -> str:
-    """Drop blank lines at either end, and spaces at the ends of lines."""
-    return "\n".join(line.rstrip(" \t") for line in text.split("\n")).rstrip().lstrip("\n")
+    """Drop what cannot be seen: invisible characters, spaces that end lines, outer blank lines."""
+    lines = as_seen(text).split("\n")
+    return "\n".join(line.rstrip(" \t") for line in lines).rstrip().lstrip("\n")
