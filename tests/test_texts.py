@@ -91,3 +91,30 @@ def test_a_doubtful_encoding_is_right_or_refused(site, text, encoding):
 )
 def test_a_text_is_what_its_author_sees(site, typed, seen):
     assert added(site, typed) == seen
+
+
+BOOK = "     THE BEES\n\nNote: they were clockwork."
+START = "Header.\n\n*** START OF THE PROJECT GUTENBERG EBOOK BEES ***\n\n\n"
+END = "\n\nEnd of this Project Gutenberg Etext of Bees\n\n"
+NOTE = (
+    "Note: Project Gutenberg also has an HTML version of this\n      file. See 1-h.htm\n\n"
+    "      Images of the original pages are kept at\n      an archive.\n\n\n"
+)
+SMALL_PRINT = (
+    "***START**THE SMALL PRINT!**FOR PUBLIC DOMAIN ETEXTS**START***\nTerms.\n\n"
+    "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*Ver.04.29.93*END*\n\n"
+)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [START, "E-text prepared by volunteers\n\n\n", NOTE, BOOK, END],
+        [START, NOTE, BOOK, END, SMALL_PRINT],
+        ["An Etext of Bees\n\n", SMALL_PRINT, "This etext was prepared by Ann.\n\n", BOOK, END],
+        [START, SMALL_PRINT, BOOK],
+        [BOOK, "\n\n", SMALL_PRINT],
+    ],
+)
+def test_gutenbergs_notes_and_small_print_are_left_out(site, parts):
+    assert added(site, "".join(parts)) == BOOK

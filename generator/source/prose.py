@@ -7,21 +7,43 @@ from itertools import pairwise
 
 from generator.source.reading import trim
 
-HEADER = re.compile(r"^\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]*\*\*\*", re.I | re.M)
-FOOTER = re.compile(
-    r"^(?:\*\*\* ?END OF TH(?:E|IS)|End of(?: the)?) Project Gutenberg", re.I | re.M
+HEADER = re.compile(
+    r"^\*\*\* ?START OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG[^*]*\*\*\*", re.I | re.M
 )
-CREDIT = re.compile(r"\A\s*(?:Produced|E-?text prepared|Transcribed) (?:by|from) .*?\n\n", re.S)
+FOOTER = re.compile(
+    r"^(?:\*+ ?END OF TH(?:E|IS)(?: COPYRIGHTED)?|End of(?: the| this)?) Project Gutenberg",
+    re.I | re.M,
+)
+# The licence of the oldest files, which stands before the book or after it.
+SMALL_PRINT_START = re.compile(r"^\*+ ?START[* ]+THE SMALL PRINT", re.I | re.M)
+SMALL_PRINT_END = re.compile(
+    r'^(?:\*+ ?END[* ]+THE SMALL PRINT.*(?:\n.*\*END\*)?|\["Small Print" V.*)', re.I | re.M
+)
+CREDIT = re.compile(
+    r"\A\s*(?:Produced|E-?text prepared|Transcribed|Scanned|This [eE]-?(?:text|[bB]ook) was \w+)"
+    r" (?:by|from) .*?\n\n",
+    re.S,
+)
+# A note may go on for more paragraphs, about scans or other volumes.
+NOTE = re.compile(
+    r"\A\s*Note: +(?:Project Gutenberg|Images of the original).*?\n\n"
+    r"(?:\s*(?:Project Gutenberg (?:also )?has|Images of the original).*?\n\n)*",
+    re.S,
+)
 CODE = re.compile(r"[{}=<>\\|]|\w\(|^(?:#|//|[-*+] |\d+[.)] )")
 NARROWEST, WIDEST = 55, 130  # margins at which prose is wrapped; verse is mostly narrower
 
 
 def strip_gutenberg(text: str) -> str:
     if header := HEADER.search(text):
-        text = CREDIT.sub("", text[header.end() :])
-        if footer := FOOTER.search(text):
-            text = text[: footer.start()]
-    return trim(text)
+        text = text[header.end() :]
+    elif not SMALL_PRINT_END.search(text):
+        return trim(text)
+    text = FOOTER.split(text, maxsplit=1)[0]
+    if small_print := SMALL_PRINT_END.search(text):
+        after = text[small_print.end() :]
+        text = after if after.strip() else SMALL_PRINT_START.split(text, maxsplit=1)[0]
+    return trim(NOTE.sub("", CREDIT.sub("", text)))
 
 
 def unwrap(text: str, always: bool = False) -> str:
