@@ -154,6 +154,14 @@ def test_a_dry_run_fetches_no_weights_and_works_offline(hub, remote, files, go_o
     assert "is not on this machine" in remote.fail()
 
 
+def test_half_a_model_is_refused_offline(hub, remote, files, go_offline):
+    hub.offer(NAME, repack(files, "model.safetensors", shards=2))
+    remote.run("--dry-run")
+    huggingface_hub.hf_hub_download(NAME, SHARD)
+    go_offline()
+    assert "is not on this machine" in remote.fail()
+
+
 def configured(**changes):
     def change(files):
         config = json.loads(files["config.json"]) | changes
