@@ -85,6 +85,12 @@ def test_other_files_are_no_part_of_a_model(pinned):
     assert keeps_results(pinned)
 
 
+def test_a_note_may_go_after_a_frozen_build_too(sound):
+    sound.run("--frozen")
+    (sound.model / "notes.txt").unlink()
+    assert "compute" not in sound.run()
+
+
 def test_a_moved_folder_keeps_its_results(pinned):
     pinned.model = pinned.model.rename(pinned.folder / "elsewhere")
     pinned.configure(length=4)

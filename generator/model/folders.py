@@ -3,8 +3,9 @@
 import hashlib
 import itertools
 import math
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from generator.files import write_atomically
@@ -41,16 +42,24 @@ class Folder:
 
     def was_first_pinned_as(self, pinned: str) -> bool:
         """Whether the model's files, with some of the others here, give the first release's pin."""
-        hashed = {name for name in self.names if Path(name).suffix in FIRST_HASHED}
-        own = {name: found for name, found in self.files.items() if name in hashed}
-        if revision(own) == pinned:
+        # A frozen build may not complete the pin, and the other files may be gone by the next.
+        question = [pinned, self.files]
+        if self._recall(question):
             return True
+        found = pinned in itertools.islice(self._first_revisions(), MOST_GUESSES)
+        if found:
+            self._remember(question, pinned)
+        return found
+
+    def _first_revisions(self) -> Iterator[str]:
+        """What the first release would have made of the model with each choice of other files."""
+        own = {name: self.files[name] for name in self.files if Path(name).suffix in FIRST_HASHED}
+        yield revision(own)
         others = self._other_files
         # Nearly all of them or nearly none are the likeliest choices, and the fewest.
-        counts = sorted(range(len(others) + 1), key=lambda count: math.comb(len(others), count))
-        choices = (c for count in counts for c in itertools.combinations(others.items(), count))
-        guesses = itertools.islice(choices, MOST_GUESSES)
-        return any(revision(own | dict(choice)) == pinned for choice in guesses)
+        for count in sorted(range(len(others) + 1), key=partial(math.comb, len(others))):
+            for choice in itertools.combinations(others.items(), count):
+                yield revision(own | dict(choice))
 
     @cached_property
     def _other_files(self) -> dict[str, str]:
@@ -68,14 +77,19 @@ class Folder:
             state.st_ctime_ns,
             state.st_mtime_ns,
         ]
-        note = self.memo / digest(stamp) if self.memo else None
-        if note and note.exists():
-            return note.read_text()
-        found = _content_hash(path)
-        if note:
-            with suppress(OSError):
-                write_atomically(note, found.encode())
+        if not (found := self._recall(stamp)):
+            found = _content_hash(path)
+            self._remember(stamp, found)
         return found
+
+    def _recall(self, question: object) -> str | None:
+        note = self.memo / digest(question) if self.memo else None
+        return note.read_text() if note and note.exists() else None
+
+    def _remember(self, question: object, answer: str) -> None:
+        if self.memo:
+            with suppress(OSError):
+                write_atomically(self.memo / digest(question), answer.encode())
 
 
 def revision(files: dict[str, str]) -> str:
