@@ -118,3 +118,46 @@ SMALL_PRINT = (
 )
 def test_gutenbergs_notes_and_small_print_are_left_out(site, parts):
     assert added(site, "".join(parts)) == BOOK
+
+
+@pytest.mark.parametrize(
+    ("wrapped", "joined"),
+    [
+        ("nine-\nor ten-year", "nine- or ten-year"),
+        ("nine-\nto ten-year, Ein-\nund Ausgang", "nine- to ten-year, Ein- und Ausgang"),
+        (
+            "well-\nknown, black-\nand-white, a lean-\nto shed",
+            "well-known, black-and-white, a lean-to shed",
+        ),
+        ("猫还在\n睡觉，\n我在写Python\n程序", "猫还在睡觉，我在写Python程序"),
+        ("the sign 猫\nmeans cat", "the sign 猫 means cat"),
+        ("고양이가\n잔다", "고양이가 잔다"),
+    ],
+)
+def test_lines_are_joined_with_a_space_only_where_one_stood(site, wrapped, joined):
+    site.artwork("poem", wrapped, line_breaks="join")
+    assert words(site, "poem") == joined
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+@pytest.mark.parametrize("width", [20, 35, 40])
+@pytest.mark.parametrize("sample", [CHINESE, JAPANESE], ids=["Chinese", "Japanese"])
+def test_wrapped_chinese_and_japanese_are_joined(site, sample, width, between):
+    paragraph = "\u3000" + sample.replace("\n", "") * 3
+    lines = [paragraph[start : start + width] for start in range(0, len(paragraph), width)]
+    wrapped = between.join(["一", *["\n".join(lines)] * 4])
+    assert added(site, wrapped) == between.join(["一", *[paragraph] * 4])
+
+
+@pytest.mark.parametrize(
+    "verse",
+    [
+        "古い橋\n猫が渡るや\n春の雨",
+        "河水流过磨坊\n孩子还在岸边\n屋顶两只乌鸦\n等着第一场雪",
+        "河水悠悠过旧坊，孩童岸上到斜阳，炊烟一缕出东墙。\n" * 3 + "明朝初雪满村庄。",
+        "河水慢慢地流过那座没有人记得的旧磨坊\n孩子们\n在岸边\n一直玩到傍晚的钟声响起\n雪",
+    ],
+    ids=["haiku", "even", "stopped", "free"],
+)
+def test_chinese_and_japanese_verse_keeps_its_lines(site, verse):
+    assert added(site, verse) == verse

@@ -5,6 +5,7 @@ import statistics
 import textwrap
 from itertools import pairwise
 
+from generator.source import unspaced
 from generator.source.reading import trim
 
 HEADER = re.compile(
@@ -31,6 +32,8 @@ NOTE = re.compile(
     re.S,
 )
 CODE = re.compile(r"[{}=<>\\|]|\w\(|^(?:#|//|[-*+] |\d+[.)] )")
+# After a hyphen that waits for a later word: nine- or ten-year, Ein- und Ausgang.
+SUSPENDING = re.compile(r"(?:and|n?or|and/or|und|oder|bis|sowie|och|og|eller)(?: |$)|to \w+-")
 NARROWEST, WIDEST = 55, 130  # margins at which prose is wrapped; verse is mostly narrower
 
 
@@ -52,6 +55,7 @@ def unwrap(text: str, always: bool = False) -> str:
     Such a text has one margin, up to which its lines are filled, and its lines begin in lower case
     wherever a sentence runs on. Verse has a ragged edge, or a capital on every line.
     """
+    text = unspaced.unwrap(text)
     parts = re.split(r"(\n{2,})", text)
     paragraphs = [textwrap.dedent(part).split("\n") for part in parts[::2]]
     running = [lines for lines in paragraphs if _runs_on(lines) and len(lines[0]) > 48]
@@ -65,9 +69,20 @@ def unwrap(text: str, always: bool = False) -> str:
     for index, lines in enumerate(paragraphs):
         flush = len(lines) == 2 and parts[2 * index][:1] != " " and lines[1][:1] != " "
         if always or ((_runs_on(lines) or flush) and statistics.mean(_filled(lines, margin)) > 0.5):
-            joined = re.sub(r"(?<=\w-)\n", "", "\n".join(line.strip() for line in lines))
-            parts[2 * index] = " ".join(filter(None, re.split(r"[ \n]", joined)))
+            parts[2 * index] = _join(lines)
     return "".join(parts)
+
+
+def _join(lines: list[str]) -> str:
+    lines = [line.strip() for line in lines if line.strip()]
+    ended = [line + _gap(line, following) for line, following in pairwise(lines)]
+    return re.sub(" +", " ", "".join([*ended, *lines[-1:]]))
+
+
+def _gap(line: str, following: str) -> str:
+    if re.search(r"\w-$", line):
+        return " " if SUSPENDING.match(following) else ""
+    return unspaced.gap(line, following)
 
 
 def _runs_on(lines: list[str]) -> bool:
