@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 
-def digest(value: Any) -> str:
-    """Hash JSON values, arrays, settings and dataclasses.
+def digest(value: Any, ordered: bool = False) -> str:
+    """Hash JSON values, arrays, settings and dataclasses. With `ordered`, the order of keys counts.
 
     A dataclass counts by its class name and its fields, less those declared `compare=False`.
     Renaming either orphans stored results, which the format fixture in the tests would show.
     """
-    text = json.dumps(value, default=_recipe, sort_keys=True, separators=(",", ":"))
+    text = json.dumps(value, default=_recipe, sort_keys=not ordered, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 

@@ -7,7 +7,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +29,7 @@ from generator.store import Store
 
 FEWEST_IN_PARALLEL = 4  # fewer exhibits render sooner than other processes start
 MOST_PROCESSES = 8
+LIBRARIES = ["jinja2", "numpy", "pillow", "scipy", "shapely", "svgwrite", "vl-convert-python"]
 
 
 @dataclass(frozen=True)
@@ -92,26 +93,46 @@ class Renderings:
     def _settings(self, lab: Lab) -> str:
         site = self.project.site.settings
         models = {name: [model, model.name] for name, model in lab.models.items()}
-        return digest([self._program, lab.exhibits, models, site.withhold, site.palettes])
+        # Noken's own templates read no more of the site's settings, but an author's may.
+        read = site if self._own_templates else [site.withhold, site.palettes]
+        made_from = [self._program, self._own_templates, lab.exhibits, models, read]
+        return digest(made_from, ordered=True)
 
     def _privacy(self, name: str) -> str:
+        """What must be unchanged for an outdated page to stay up. Another Noken may hide more."""
         site = self.project.site
-        return digest([site.settings.withhold, site.exhibits[name].settings.private])
+        return digest([self._program, site.settings.withhold, site.exhibits[name].settings.private])
 
     @cached_property
     def _program(self) -> str:
-        own = self.project.site.root / "templates"
-        files = [
-            *Path(__file__).parent.rglob("*.py"),
-            *TEMPLATES.rglob("*.html"),
-            *own.rglob("*.html"),
-        ]
-        libraries = [version(name) for name in ("vl-convert-python", "shapely", "scipy", "pillow")]
-        return digest([libraries, [_hash(path) for path in sorted(files)]])
+        """Under `serve` the code in memory may be older than that on disk, which helpers load."""
+        return digest([CODE_AT_START, _code(), _templates(TEMPLATES), *map(version, LIBRARIES)])
+
+    @cached_property
+    def _own_templates(self) -> dict[str, str]:
+        return _templates(self.project.site.root / "templates")
+
+
+def _code() -> dict[str, str]:
+    package = Path(__file__).parent
+    return _hashes(package, package.rglob("*.py"))
+
+
+def _templates(folder: Path) -> dict[str, str]:
+    """Assets are copied at every build, and no rendering reads them."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return _hashes(folder, (path for path in files if folder / "assets" not in path.parents))
+
+
+def _hashes(folder: Path, files: Iterable[Path]) -> dict[str, str]:
+    return {path.relative_to(folder).as_posix(): _hash(path) for path in sorted(files)}
 
 
 def _hash(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+CODE_AT_START = _code()
 
 
 def _results_stamp(store: Store, keys: list[str]) -> str:
