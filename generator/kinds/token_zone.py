@@ -71,7 +71,7 @@ class TokenZone(Defining):
             "unthemed": shares[-1].as_json(),
             "phrases": [{"phrase": p, **share(n, len(found)).as_json()} for p, n in phrases],
             "token_radius": measures["radius"],
-            **{key: measures[key] for key in ("zone", "histogram", "tokens")},
+            **{key: measures[key] for key in ("zone", "histogram", "tokens", "width")},
         }
         sheet.json("data.json", data, "Definitions and themes")
         rows = ((d["distance"], d) for d in found)
@@ -86,7 +86,8 @@ class TokenZone(Defining):
                 f"“{groups[0].title}”, "
                 f"in {shares[0]} of definitions; {display.percent(shares[-1].value)} fit no theme."
             )
-        sheet.values(**{g.title: part for g, part in zip(groups[:-1], shares, strict=False)})
+        for group, part in zip(groups[:-1], shares, strict=False):
+            sheet.offer("themes", group.title, str(part))
         sheet.values(
             finding=finding,
             samples=f"{len(found):,}",

@@ -99,7 +99,7 @@ class Prose:
         found = re.search(pattern, body)
         return f"{self.document.path}:{line_number(body, found.start()) if found else 1}"
 
-    def _reference(self, written: str) -> Reference:
+    def _reference(self, written: str, renderings: dict[str, Rendering]) -> Reference:
         """Names and keys can both hold dots: the longest name of an exhibit wins."""
         parts = written.strip().split(".")
         readings = [
@@ -110,16 +110,20 @@ class Prose:
             if not readings or not readings[0].exhibit:
                 raise NokenError(f"[[{written}]] lacks a part.", "Write [[exhibit.figure]].")
             reference = (known or readings)[-1]
-            self.site.exhibit(reference.exhibit)
+            name, key = reference
+            self.site.exhibit(name)
+            if name in renderings and (meanings := renderings[name].unclear.get(key)):
+                choices = " or ".join(f"[[{name}.{meaning}]]" for meaning in meanings)
+                raise NokenError(f"`{key}` names two things in `{name}`.", f"Write {choices}.")
         self.references.append(reference)
         return reference
 
     def _figure(self, written: str, renderings: dict[str, Rendering]) -> str | None:
-        name, key = self._reference(written)
+        name, key = self._reference(written, renderings)
         return renderings[name].figures.get(key) if name in renderings else None
 
     def _value(self, written: str, renderings: dict[str, Rendering]) -> str:
-        name, key = self._reference(written)
+        name, key = self._reference(written, renderings)
         if name not in renderings:  # not rendered yet, or left out by --only
             return "[not computed yet]"
         figures, values = renderings[name].figures, renderings[name].values

@@ -18,6 +18,7 @@ class Rendering:
     body: str = ""  # and after it
     figures: dict[str, str] = field(default_factory=dict)  # HTML that Markdown can place
     values: dict[str, str] = field(default_factory=dict)  # text that Markdown can place
+    unclear: dict[str, list[str]] = field(default_factory=dict)  # key: what it might stand for
     pages: dict[str, tuple[str, str]] = field(default_factory=dict)  # file: title and HTML
     search: list[tuple[str, str, list[str]]] = field(default_factory=list)  # address, title, texts
     files: dict[str, bytes] = field(default_factory=dict)

@@ -43,6 +43,7 @@ class Sheet:
         self.out = Rendering(alt=self.settings.alt)
         self.downloads: list[tuple[str, str]] = []
         self.withheld = 0
+        self._named: list[tuple[str, str, str]] = []
         self._jinja = environment(source)
 
     def link(self, file: str = "index.html", fragment: str = "") -> Markup:
@@ -81,6 +82,13 @@ class Sheet:
 
     def values(self, **values: object) -> None:
         self.out.values.update({key: str(value) for key, value in values.items()})
+
+    def offer(self, group: str, name: str, content: str) -> None:
+        """A value, or with `Markup` a figure, under a name that the author chose.
+
+        Markdown places it as [[NAME.group.name]] or, if no other key is the same, as [[NAME.name]].
+        """
+        self._named.append((group, name, content))
 
     def searchable(self, address: Markup, title: str, texts: Iterable[str]) -> None:
         distinct = dict.fromkeys(display.one_line(text.strip()) for text in texts)
@@ -165,4 +173,17 @@ class Sheet:
             template = self._jinja.get_template(f"kinds/{self.settings.kind}.html")
             module = template.make_module({"sheet": self, "figures": figures, **context})
         out.lead, out.body = getattr(module, "lead", ""), f"{module}{self.part('colophon')}"
+        self._add_named()
         return out
+
+    def _add_named(self) -> None:
+        out = self.out
+        own_figures, own_values = set(out.figures), set(out.values)
+        for group, name, content in self._named:
+            is_figure = isinstance(content, Markup)
+            table, own = (out.figures, own_figures) if is_figure else (out.values, own_values)
+            table.setdefault(f"{group}.{name}", content)
+            table.setdefault(name, content)
+            if name in own:
+                table[f"report.{name}"] = table[name]
+                out.unclear[name] = [f"{group}.{name}", f"report.{name}"]

@@ -71,8 +71,8 @@ def publish(centre: Centre, normalised: bool, sheet: Sheet) -> dict[str, Any]:
         f"{name(centre)}: {samples:,} directions at each noise and {len(centre.control)} without, "
         f"with 95% intervals.{under * normalised}",
     )
-    if centre.word.strip().isalnum():
-        sheet.out.figures.setdefault(centre.word.strip(), figure)
+    if centre.word.strip():
+        sheet.offer("tokens", centre.word.strip(), figure)
     intro = sheet.part("centre", centre=centre, stem=stem, keystrings=keystrings, chart=figure)
     sheet.evidence(stem, name(centre), _groups(centre, keystrings, hidden), intro)
     return {"label": centre.label, "file": f"{stem}.json", "page": f"{stem}.html"} | analysis
