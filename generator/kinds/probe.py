@@ -69,6 +69,7 @@ class ProbeExhibit(Growing, Defining):
             "nearest": nearest,
             "words": tests["used"],
             "skipped": tests["skipped"],
+            "others": tests["held_out"]["total"] - tests["held_out"]["themed"],
             **{
                 run: {k: part.as_json() for k, part in parts.items()}
                 for run, parts in scores.items()

@@ -1,0 +1,400 @@
+"""Every number in a generated sentence, worked out again from the published JSON alone.
+
+Each kind has a function that yields the phrases it expects. All of them must be on the exhibit's
+pages, and once they are struck out no digit may be left, so a new number needs a new check.
+"""
+
+import itertools
+import math
+import os
+import re
+import shutil
+import statistics
+from collections import Counter
+from html import unescape
+
+import numpy as np
+import pytest
+import tomlkit
+from scipy import stats
+from scipy.spatial import KDTree
+
+from generator.space import decay
+from generator.space.definitions import EMPTY_WORDS
+from tests.conftest import SHOWCASE, Site
+
+EXHIBITS = {  # and the values that each offers to prose
+    "low-water": "tokens foreseen",
+    "ten-words": "samples",
+    "zone": "membership unthemed samples tokens width radius zone",
+    "zone-gpt2": "",
+    "zone-compared": "",
+    "strata": "peak samples",
+    "tokens-gpt2": "half_life control centres samples",
+    "tokens-normalised-gpt2": "half_life",
+    "tokens-compared": "",
+    "nokens": "half_life",
+    "crossing": "changes",
+    "the-fool": "nodes precision recall",
+    "centroid": "nodes",
+    "two-words-and-nothing": "territories samples",
+}
+CHANGES = {  # to ask for a part of what is stored, which is quicker to render
+    "nokens": {"harvest": [{"radius": 1, "count": 3}], "samples": 50},
+    "tokens-normalised-gpt2": {"tokens": [" thief", " radio", " DNA", " London"]},
+    "tokens-compared": {"exhibits": ["tokens-gpt2", "tokens-normalised-gpt2"], "labels": []},
+}
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """One exhibit of each kind from the showcase, with nothing withheld and no author's prose."""
+    site = Site(tmp_path_factory.mktemp("study"))
+    for folder in ("results", "texts", "words"):
+        shutil.copytree(SHOWCASE / folder, site.source / folder)
+    site.write("site.toml", "withhold = []")
+    for name, keys in EXHIBITS.items():
+        front = (SHOWCASE / f"exhibits/{name}.md").read_text("utf-8").split("+++")[1]
+        body = "\n\n".join(f"The {key} is [[{name}.{key}]]." for key in keys.split())
+        site.exhibit(name, body=body, **tomlkit.loads(front).unwrap() | CHANGES.get(name, {}))
+    assert site.process("--frozen").code == 0
+    return site
+
+
+def sentences(html):
+    """A page's paragraphs and captions, without the words of authors and models."""
+    main = re.sub(r"(?s)<(svg|aside|nav)\b.*?</\1>", "", html.split("<main")[1])
+    blocks = re.findall(r"(?s)<(p|figcaption|h3)\b([^>]*)>(.*?)</\1>", main)
+    texts = [text for _, tag, text in blocks if not re.search("eyebrow|passage|cloud", tag)]
+    plain = " ¶ ".join(unescape(re.sub("<[^>]+>", "", text)) for text in texts)
+    return " ".join(plain.split())
+
+
+def check(site, path, phrases):
+    text = sentences(site.page(path))
+    phrases = [" ".join(phrase.split()) for phrase in phrases]
+    assert [phrase for phrase in phrases if phrase not in text] == [], text
+    for phrase in [*sorted(phrases, key=len, reverse=True), "95% interval", "GPT-J"]:
+        text = text.replace(phrase, "…")
+    assert re.findall(r".{0,40}\d.{0,20}", re.sub("“[^“]*?”", "", text)) == [], path
+
+
+def percent(share):
+    return f"{round(100 * share, 1):g}%"
+
+
+def figure(value):
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.3g}"
+
+
+def wilson(count, total):
+    return stats.binomtest(count, total).proportion_ci(method="wilson")
+
+
+def share(count, total):
+    low, high = (percent(round(end, 5)) for end in wilson(count, total))
+    return f"{percent(count / total)} ({count:,} of {total:,}; 95% interval {low[:-1]}–{high})"
+
+
+def holds(text, keywords):
+    return any(re.search(rf"(?<![^\W_]){re.escape(word)}", text, re.I) for word in keywords)
+
+
+def texts_of(record):
+    return [definition["text"] for definition in record["definitions"]]
+
+
+def test_artwork(study):
+    tokens = study.data("low-water")["tokens"]
+    foreseen = sum(token["id"] == token["predicted_id"] for token in tokens)
+    worst = max(tokens, key=lambda token: token["surprisal"])
+    expected = [
+        f"foresaw {foreseen} of this text’s {len(tokens)} tokens",
+        f"most surprised by “{worst['text'].strip()}”",
+        f"{len({token['cell'] for token in tokens})} cells",
+        f"The tokens is {len(tokens)}.",
+        f"The foreseen is {share(foreseen, len(tokens))}",
+    ]
+    check(study, "low-water/index.html", expected)
+
+
+def test_definitions(study):
+    texts = texts_of(study.data("ten-words"))
+    finding = f"gives {len(set(texts))} different definitions for {len(texts)} tokens"
+    check(study, "ten-words/index.html", [finding, f"The samples is {len(texts)}."])
+
+
+def test_token_zone(study):
+    zone = study.data("zone")
+    texts, total = texts_of(zone), len(zone["definitions"])
+    themes = {theme["name"]: theme["keywords"] for theme in zone["themes"]}
+    counts = {name: sum(holds(text, words) for text in texts) for name, words in themes.items()}
+    rest = [text for text in texts if not holds(text, itertools.chain(*themes.values()))]
+    first = max(counts, key=counts.get)
+    tokens, span = sum(zone["histogram"]["counts"]), "{:.2f} to {:.2f}".format(*zone["zone"])
+    expected = [
+        f"is “{first}”, in {share(counts[first], total)} of definitions; "
+        f"{percent(len(rest) / total)} fit no theme",
+        *(f"{name} {share(count, total)}" for name, count in counts.items() if count),
+        f"no theme {share(len(rest), total)}",
+        f"Themes of {total:,} definitions",
+        f"all {tokens:,} tokens",
+        f"the middle 95%, from {span} token radii; one token radius is {zone['token_radius']:.3g}",
+        f"The membership is {share(counts['membership'], total)}",
+        f"The unthemed is {share(len(rest), total)}",
+        f"The samples is {total:,}. ¶ The tokens is {tokens:,}. ¶ The width is {zone['width']}.",
+        f"The radius is {zone['token_radius']:.3g}. ¶ The zone is {span}.",
+    ]
+    check(study, "zone/index.html", expected)
+    check(study, "zone/evidence.html", [f"{n} definition" for n in [*counts.values(), len(rest)]])
+
+    said = [f" {' '.join(re.findall('[a-z]+', text.lower()))} " for text in rest]
+    triples = Counter(run for s in said for run in set(re.findall(r"(?= (\w+ \w+ \w+) )", s)))
+    listed = {phrase["phrase"]: phrase["count"] for phrase in zone["phrases"]}
+    assert listed == {phrase: sum(f" {phrase} " in s for s in said) for phrase in listed}
+    assert list(listed.values()) == sorted(listed.values(), reverse=True)
+    for run, count in triples.items():
+        pairs = [" ".join(pair) for pair in itertools.pairwise(run.split())]
+        overlapping = [n for phrase, n in listed.items() if any(pair in phrase for pair in pairs)]
+        assert count <= max([*overlapping, min(listed.values())]), run
+
+
+def test_strata(study):
+    levels = study.data("strata")["levels"]
+    for level in levels:
+        texts, distinct = texts_of(level), level["distinct"]
+        without_one = [len({*texts[:i], *texts[i + 1 :]}) for i in range(len(texts))]
+        error = math.sqrt((len(texts) - 1) * np.var(without_one))
+        high = min(len(texts), len(set(texts)) + 1.959964 * error)
+        assert (distinct["mean"], distinct["high"]) == pytest.approx((len(set(texts)), high))
+    peak = max(levels, key=lambda level: level["vocabulary"]["mean"])
+    best, samples = peak["vocabulary"], len(peak["definitions"])
+    used = {w for text in texts_of(peak) for w in re.findall(r"[^\W\d_]{3,}", text.lower())}
+    assert best["mean"] == len(used - EMPTY_WORDS)
+    rivals = [
+        figure(level["radius"])
+        for level in levels
+        if level is not peak and level["vocabulary"]["high"] >= best["low"]
+    ]
+    expected = [
+        f"at radius {figure(peak['radius'])}, where {samples} of them use {best['mean']} different",
+        f"of {len(rivals)} other radii, from {rivals[0]} to {rivals[-1]}, overlap",
+        f"among {samples} random points",
+        f"The peak is {figure(peak['radius'])}. ¶ The samples is {samples}.",
+    ]
+    check(study, "strata/index.html", expected)
+
+    keywords = {theme["name"]: theme["keywords"] for theme in study.data("zone")["themes"]}
+    themes = {name: keywords[name] for name in levels[0]["themes"]}
+    notes = []
+    for texts in map(texts_of, levels):
+        counts = {name: sum(holds(text, words) for text in texts) for name, words in themes.items()}
+        shares = [f"“{name}”: {share(n, len(texts))}." for name, n in counts.items() if n]
+        notes.append(" ".join([f"{len(texts)} definition{'s' if texts[1:] else ''}.", *shares]))
+    check(study, "strata/evidence.html", notes)
+
+
+def keystring_share(centre, level):
+    return statistics.mean(holds(text, centre["keystrings"]) for text in texts_of(level))
+
+
+def half_life(centre):
+    levels = [centre["control"], *centre["levels"]]
+    points = [(level["noise"], keystring_share(centre, level)) for level in levels]
+    half = points[0][1] / 2
+    for (near, above), (far, below) in itertools.pairwise(points):
+        if below <= half:
+            return round(float(np.interp(half, [below, above], [far, near])), 4)
+    return math.inf
+
+
+def shapes(centres, metric):
+    votes = Counter()
+    for fit in (centre["fits"][metric] for centre in centres if metric in centre["fits"]):
+        if fit["preferred"] != "cannot tell":
+            best, second = sorted(fit["bic"].values())[:2]
+            assert fit["bic"][fit["preferred"]] == best <= second - 4
+        votes[fit["preferred"]] += 1
+    yield f"over {votes.total()} centres"
+    yield from (f"{curve} for {n}".replace("logistic", "curve") for curve, n in votes.items())
+
+
+@pytest.mark.parametrize("name", ["tokens-gpt2", "tokens-normalised-gpt2", "nokens"])
+def test_neighbourhood(study, name):
+    centres = [study.data(name, entry["file"]) for entry in study.data(name)["centres"]]
+    ranked = sorted((centre for centre in centres if centre["keystrings"]), key=half_life)
+    median = f"{statistics.median(map(half_life, ranked)):.2f}"
+    ends = []
+    for centre in (ranked[0], ranked[-1]):
+        life = half_life(centre)
+        ends.append(f"{life:.2f}" if life < math.inf else f"over {centre['levels'][-1]['noise']}")
+        if name != "nokens":
+            ends[-1] += f" for “{centre['label'].strip()}”"
+    each = sum(len(centre["levels"][0]["definitions"]) for centre in centres)
+    repeats = [
+        definition == centre["reference"]
+        for centre in centres
+        for definition in centre["control"]["definitions"]
+    ]
+    control = f"{sum(repeats)} of {len(repeats)}"
+    expected = [
+        f"at a noise of {median} token radii: the median of {len(ranked)} centres, which range "
+        f"from {ends[0]} to {ends[1]}.",
+        f"All {len(centres)} centres together: {each:,} definitions at each size",
+        f"halves, for {len(ranked)} centres",
+        f"{control} of those definitions match",
+        f"The half_life is {median}.",
+        *shapes(centres, "exact"),
+        *shapes(centres, "keystring"),
+    ]
+    if name == "tokens-gpt2":
+        samples = each * len(centres[0]["levels"])
+        expected += [f"The control is {control}. ¶ The centres is 10. ¶ The samples is {samples:,}"]
+    if centres[0]["plain_at_equal_distance"]:
+        landed = statistics.mean(centre["levels"][-1]["mean_distance"] for centre in centres)
+        round_, straight = (
+            share(
+                sum(holds(t, c["keystrings"]) for c in ranked for t in texts_of(c[key][-1])),
+                sum(len(c[key][-1]["definitions"]) for c in ranked),
+            )
+            for key in ("levels", "plain_at_equal_distance")
+        )
+        expected += [
+            f"At a real distance of {landed:.2f}",
+            f"{round_} after normalised noise and {straight} after plain",
+            f"{each:,} definitions a dot",
+            "ρ√(2 − 2ρ/√(ρ² + r²))",
+            "for ρ = 1",
+        ]
+    check(study, f"{name}/index.html", expected)
+
+
+def test_a_centre(study):
+    entry = study.data("tokens-gpt2")["centres"][1]
+    centre = study.data("tokens-gpt2", entry["file"])
+    reference, notes = centre["reference"]["token_ids"], []
+    for level in [centre["control"], *centre["levels"]]:
+        found, texts = [d["token_ids"] for d in level["definitions"]], texts_of(level)
+        shared = [len(os.path.commonprefix([ids, reference])) for ids in found]  # noqa: RUF071
+        mean, reach = np.mean(shared), 1.959964 * stats.sem(shared)
+        low, high = max(0, mean - reach), min(len(reference), mean + reach)
+        notes.append(
+            f"{len(found)} definitions. Exact matches: {share(found.count(reference), len(found))}."
+            f" Tokens before diverging: {mean:.3g} (95% interval {low:.3g}–{high:.3g})."
+            " Holds a keystring: "
+            f"{share(sum(holds(text, centre['keystrings']) for text in texts), len(texts))}."
+            " Holds the word itself: "
+            f"{share(sum(holds(text, [centre['label'].strip()]) for text in texts), len(texts))}."
+        )
+    sizes = [len(level["definitions"]) for level in (centre["levels"][0], centre["control"])]
+    notes += ["{} directions at each noise and {} without".format(*sizes)]
+    check(study, f"tokens-gpt2/{entry['page']}", [*notes, f"lies {centre['radius']:.3g} token"])
+
+
+@pytest.mark.parametrize("name", ["zone-compared", "tokens-compared"])
+def test_comparison(study, name):
+    points = study.data(name)["points"]
+    gaps = []
+    for a, b in itertools.combinations((point for point in points if "count" in point), 2):
+        if (a["panel"], a["x"]) == (b["panel"], b["x"]):
+            first, second = sorted(wilson(point["count"], point["total"]) for point in (a, b))
+            if first.high < second.low:
+                gaps.append((abs(a["count"] / a["total"] - b["count"] / b["total"]), a, b))
+    _, a, b = max(gaps, key=lambda gap: gap[0])
+    sizes = sorted({point["total"] for point in points})
+    expected = [
+        f"“{a['x']}”: " if name == "zone-compared" else f"at noise {a['x']:g}: ",
+        *(f"{percent(point['count'] / point['total'])} for {point['series']}" for point in (a, b)),
+        " to ".join(f"{n:,}" for n in dict.fromkeys([sizes[0], sizes[-1]])) + " definitions a mark",
+        *(series["label"] for series in study.data(name)["provenance"]["series"]),
+    ]
+    if name == "zone-compared":
+        expected.append("shares of 1,000 are quoted")
+    check(study, f"{name}/index.html", expected)
+
+
+def test_walk(study):
+    steps = study.data("crossing")["definitions"]
+    runs = [list(run) for _, run in itertools.groupby(steps, lambda step: step["token_ids"])]
+    longest = max(runs, key=len)
+    expected = [
+        f"In {len(steps)} steps",
+        f"changes {len(runs) - 1} times",
+        f"from {longest[0]['distance']:.2f} to {longest[-1]['distance']:.2f} token radii",
+        f"{len(steps)} even steps",
+        f"each of the {len(steps)} definitions",
+        f"The changes is {len(runs) - 1}.",
+    ]
+    check(study, "crossing/index.html", expected)
+
+
+def tree_phrases(study, name):
+    data = study.data(name)
+
+    def walk(node, depth=0):
+        yield node, depth
+        for child in node["children"]:
+            yield from walk(child, depth + 1)
+
+    def crown(node, floor):
+        kept = [child for child in node["children"] if child["cumulative_prob"] >= floor]
+        return 1 + sum(crown(child, floor) for child in kept or node["children"][:1])
+
+    nodes, mass = list(walk(data["tree JSON"])), data["mass"]
+    chances = sorted((node["cumulative_prob"] for node, _ in nodes), reverse=True)
+    ended = [node for node, depth in nodes if depth == 17 or "." in node["token"]]
+    finished = sum(node["cumulative_prob"] for node in ended)
+    pruned = [mass[key] for key in ("outside_top", "below_cutoff", "over_budget")]
+    assert finished + sum(pruned) == pytest.approx(1, abs=1e-4)
+    yield f"with {crown(data['tree JSON'], chances[54])} of {len(nodes):,} nodes"
+    yield f"{len(nodes):,} of the tree’s {len(nodes):,} nodes"
+    yield f"The nodes is {len(nodes):,}."
+    yield (
+        "hold {} of the probability. The rest is pruned: {} lies outside the top 5 tokens, {} below"
+        " the cutoff of 0.00001, and {} past the budget of 1,000 nodes."
+    ).format(*map(percent, [finished, *pruned]))
+
+
+def test_tree(study):
+    check(study, "centroid/index.html", list(tree_phrases(study, "centroid")))
+
+
+def test_probe(study):
+    probe = study.data("the-fool")
+    words, real, control = len(probe["words"]), probe["held_out"], probe["shuffled"]
+    expected = [
+        f"these {words} words",
+        f"picks out {percent(real['recall']['count'] / words)} of them when held out, against "
+        f"{percent(control['recall']['count'] / words)}",
+        f"Telling {words} listed words from {probe['others']:,} others",
+        "(5 folds)",
+        f"The precision is {share(real['recall']['count'], real['precision']['total'])}",
+        f"The recall is {share(real['recall']['count'], words)}",
+    ]
+    check(study, "the-fool/index.html", [*expected, *tree_phrases(study, "the-fool")])
+
+
+def test_slice(study):
+    data = study.data("two-words-and-nothing")
+    texts = texts_of(data)
+    places = [(definition["x"], definition["y"]) for definition in data["definitions"]]
+    grid = (np.indices((900, 900)).reshape(2, -1).T + 0.5) / 900
+    areas = Counter(np.array(texts)[KDTree(places).query(grid)[1]])
+    largest, count = areas.most_common(1)[0]
+    area = max(land["area"] for land in data["territories"])
+    assert area == pytest.approx(count / len(grid), abs=3e-4)
+    expected = [
+        f"divides into {len(set(texts))} territories; the largest, “{largest.strip()}”, covers "
+        f"{percent(area)}",
+        f"{len(texts):,} definitions on a square {data['side']:.3g} token radii across",
+        f"The territories is {len(set(texts))}. ¶ The samples is {len(texts):,}.",
+    ]
+    check(study, "two-words-and-nothing/index.html", expected)
+
+
+@pytest.mark.parametrize(
+    ("values", "median"),
+    [([3, 1, 2], "2.00"), ([4, 1, 2, 3], "2.50"), ([1, None], "over 3"), ([None] * 3, "over 5")],
+)
+def test_a_median_of_half_lives_that_may_lie_past_the_largest_noise(values, median):
+    assert decay.median([decay.HalfLife(value, value, value, 5) for value in values]) == median
