@@ -22,7 +22,7 @@ class Pin(BaseModel):
     parameters: int | None
     files: dict[str, str] = {}  # the hashes of a folder's files; the first release noted none
     # These two decide which keys differ from the first release's. Each is learnt once.
-    architecture: str | None = None
+    architecture: str = ""
     misframed: dict[str, bool] = {}  # by prompt
 
     @property
@@ -57,7 +57,7 @@ class Pins:
         prompts = [value for key, value in settings if key.endswith("prompt")]
         self._learn(pin, model, prompts)
         misframed = tuple(prompt for prompt in prompts if pin.misframed.get(prompt))
-        return replace(model, misrun=pin.architecture in errata.MISRUN, misframed=misframed)
+        return replace(model, misrun=errata.MISRUN.get(pin.architecture, ()), misframed=misframed)
 
     def save(self) -> None:
         recorded = self._read()

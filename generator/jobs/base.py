@@ -39,7 +39,7 @@ class Job:
     @property
     def corrected(self) -> bool:
         """Whether the first release answered this wrongly, so that its answers must not count."""
-        return self.model.misrun and self.tokens > 0
+        return self.folder in self.model.misrun
 
     @property
     def count(self) -> int:

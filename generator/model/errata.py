@@ -11,18 +11,28 @@ from generator.model import manifest
 if TYPE_CHECKING:
     from generator.model.vocabulary import Vocabulary
 
-MISRUN = {  # each `model_type` whose layers gave other probabilities than the plain model's
-    "bamba",
-    "falcon_h1",
-    "gemma3n",
-    "gemma3n_text",
-    "git",
-    "moshi",
-    "openai-gpt",
-    "recurrent_gemma",
-    "roberta",
-    "rwkv",
-    "xlnet",
+# By `model_type`, the folders of results/ whose answers were not the plain model's.
+ALL = ("definitions", "trees", "predictions", "references")
+MISRUN: dict[str, tuple[str, ...]] = {
+    "bamba": ("definitions", "references"),
+    "camembert": ALL,
+    "data2vec-text": ALL,
+    "falcon_h1": ALL,
+    "gemma3n": ALL,
+    "gemma3n_text": ALL,
+    "git": ("trees",),
+    "moshi": ("definitions", "predictions", "references"),
+    "mvp": ALL,
+    "openai-gpt": ("definitions", "predictions", "references"),
+    "prophetnet": ("trees", "predictions"),
+    "recurrent_gemma": ("definitions", "references"),
+    "roberta": ALL,
+    "roberta-prelayernorm": ALL,
+    "rwkv": ("definitions", "predictions", "references"),
+    "xlm": ("trees", "predictions", "references"),
+    "xlm-roberta": ALL,
+    "xlnet": ALL,
+    "xmod": ALL,
 }
 
 

@@ -18,5 +18,5 @@ class ModelId:
     branch: str | None = field(default=None, compare=False)  # the `revision` that was asked for
     lacks: tuple[str, ...] = field(default=(), compare=False)  # pinned files that its folder lost
     # What the first release answered wrongly for this model, and so must not share a key with:
-    misrun: bool = field(default=False, compare=False)  # all that passes through the layers
+    misrun: tuple[str, ...] = field(default=(), compare=False)  # all in these folders of results/
     misframed: tuple[str, ...] = field(default=(), compare=False)  # all under these prompts
