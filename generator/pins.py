@@ -99,6 +99,12 @@ class Pins:
         else:
             if own or self.frozen:  # or results would seem unused for want of a file
                 manifest.check_folder(folder.path)
+            if self.frozen and not all(pin.files for pin in known.values()):
+                raise NokenError(  # such a pin may be this model's, and cannot show it
+                    f"the folder `{label}` matches no pin in results/models.json.",
+                    "Put back any file that was changed in it or taken from it, even a note, and "
+                    "build once. If it is another model, build without --frozen.",
+                )
             revision = folders.revision(folder.files)
             pin = Pin(revision=revision, parameters=folder.parameters, files=folder.files)
         if own and own.revision != pin.revision:

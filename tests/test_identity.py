@@ -91,6 +91,13 @@ def test_a_note_may_go_after_a_frozen_build_too(sound):
     assert "compute" not in sound.run()
 
 
+def test_nothing_is_pruned_for_a_change_that_the_first_pin_cannot_place(sound):
+    before = snapshot(sound.results)
+    (sound.model / "notes.txt").unlink()
+    assert "Put back any file" in sound.fail("prune", "--yes")
+    assert snapshot(sound.results) == before
+
+
 def test_a_moved_folder_keeps_its_results(pinned):
     pinned.model = pinned.model.rename(pinned.folder / "elsewhere")
     pinned.configure(length=4)
