@@ -161,3 +161,57 @@ def test_wrapped_chinese_and_japanese_are_joined(site, sample, width, between):
 )
 def test_chinese_and_japanese_verse_keeps_its_lines(site, verse):
     assert added(site, verse) == verse
+
+
+VERSE = "Tide & mud, café\n1863. A year\n\nThe boats lean"
+SPOKEN = VERSE.replace("\n\n", "\n")
+MARKED_UP = {
+    ".md": "---\n# mine\ntitle: Low water\n---\n<!-- a\n\nnote -->\nTide &amp; *mud*, <b>café</b>\n"
+    "1863. A year\n\n***\n\n![A boat](boat.png)\n\n## The [boats](https://example.org) `lean`\n",
+    ".markdown": '+++\ntitle = "Low water"\n+++\n'
+    "Tide & mud, café  \n1863. A year\n\n    The _boats_ lean",
+    ".HTML": '<?xml version="1.0" encoding="latin-1"?><html><head><title>Low water</title>'
+    "<style>p {}</style></head><body><nav>Home</nav><!-- note --><p>Tide &amp;\n <i>mud</i>, café"
+    "<br>\n1863. A year</p><script>go()</script><p hidden>No</p><pre>The boats lean</pre>",
+    ".srt": "\n1\n00:00:01,000 --> 00:00:02,000\n{\\an8}Tide & <i>mud</i>, café\n1863. A year\n\n"
+    "2\n00:00:03,000 --> 00:00:04,000\nThe boats lean\n",
+    ".vtt": "WEBVTT\n\nfirst\n00:01.000 --> 00:02.000 align:start\n<v Ann>Tide &amp; mud, café\n\n"
+    "NOTE mine\n\n00:02.000 --> 00:03.000\nTide &amp; mud, café\n1863.<00:02.500><c> A year</c>\n\n"
+    "00:03.000 --> 00:04.000\n \nThe boats lean\n",
+    ".sbv": "0:00:01.000,0:00:02.000\nTide & mud, café\n1863. A year\n\n"
+    "0:00:03.000,0:00:04.000\nThe boats lean\n",
+}
+
+
+@pytest.mark.parametrize("suffix", MARKED_UP)
+def test_markup_becomes_its_text_by_every_way_in(site, suffix):
+    expected = SPOKEN if suffix in (".srt", ".vtt", ".sbv") else VERSE
+    assert added(site, MARKED_UP[suffix], suffix) == expected
+    assert (site.source / "texts/poem.txt").read_text("utf-8") == f"{expected}\n"
+    site.run("add", site.write(f"texts/inside{suffix}", MARKED_UP[suffix]))
+    site.exhibit("named", "artwork", text=f"texts/inside{suffix}")
+    assert words(site, "inside") == words(site, "named") == expected
+
+
+def test_markdown_keeps_its_opening_stanza_and_its_notes(site):
+    markdown = "---\n\nTide[^a] and mud\n\n---\n\n- Yes, she said.\n\n[^a]: Ebb."
+    assert added(site, markdown, ".md") == "Tide and mud\n\n- Yes, she said.\n\n 1. Ebb."
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        *((f"a{suffix}", "Words", f"is a {suffix} file") for suffix in [".tex", ".ass", ".csv"]),
+        ("a.srt", "Words", "not well-formed"),
+        ("a.srt", MARKED_UP[".srt"].replace("00:00:03,000", "3s"), "not well-formed"),
+        ("a.html", "<font>word " * 400, "too broken"),
+        ("a.html", "<!-- note -->", "is empty"),
+        ("a.md", "", "is empty"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_what_cannot_be_read_whole_is_refused(site, name, content, message):
+    file = site.folder / name
+    file.write_text(content, "utf-8")
+    assert message in site.fail("add", file)
+    assert [path.name for path in site.source.iterdir()] == ["site.toml"]

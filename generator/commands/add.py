@@ -25,12 +25,13 @@ def add(file: Path, source: Path, name: str | None, **choices: str | None) -> No
     if name.casefold() in taken or re.search(r"^\.|[/\\]", name):
         raise NokenError(f"the name `{name}` is taken or is not a file's.", "Give another --name.")
 
-    created = [source / "exhibits" / f"{name}.md"]
+    exhibit = source / "exhibits" / f"{name}.md"
     copy = source / "texts" / f"{name}.txt"
+    created = {}
     if file.resolve().is_relative_to(source.resolve()):
         copy = source / file.resolve().relative_to(source.resolve())
     elif not copy.exists():
-        created.append(copy)
+        created[copy] = f"{text}\n"
     elif read_text(copy).content != text:
         raise NokenError("holds another text.", "Give another --name.", copy)
     settings = {
@@ -39,13 +40,13 @@ def add(file: Path, source: Path, name: str | None, **choices: str | None) -> No
         "text": copy.relative_to(source).as_posix(),
     }
     settings |= {key: value for key, value in choices.items() if value}
-    contents = [f"+++\n{tomlkit.dumps(settings)}+++\n", f"{text}\n"]
+    created[exhibit] = f"+++\n{tomlkit.dumps(settings)}+++\n"
     try:
-        for path, content in reversed(list(zip(created, contents, strict=False))):
+        for path, content in created.items():
             write_atomically(path, content.encode())
         load_site(source, KINDS)
     except (NokenError, OSError):
         for path in created:
             path.unlink(missing_ok=True)
         raise
-    terminal.say(f"Added {created[0]}. Run `noken` to draw it.")
+    terminal.say(f"Added {exhibit}. Run `noken` to draw it.")

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from generator.errors import NokenError
+from generator.source.markup import read_words
 from generator.source.reading import inside, read_lines, trim
 from generator.space.table import Array
 
@@ -47,7 +48,7 @@ def _text(name: Any, info: ValidationInfo) -> TextFile:
 
 
 def read_text(path: Path) -> TextFile:
-    if content := trim(read_lines(path)):
+    if content := read_words(path):
         return TextFile(content)
     raise NokenError(f"{path.name} is empty.", "Put a text in it.")
 
@@ -74,7 +75,7 @@ def _word_list(words: Any, info: ValidationInfo) -> Any:
     """A list, or a file with words between line breaks, commas or semicolons."""
     if not isinstance(words, str):
         return words
-    text = re.sub(r'(?m)^[ "]*#.*', "", _text(words, info).content)
+    text = re.sub(r'(?m)^[ "]*#.*', "", trim(read_lines(_file(words, info))))
     return re.findall(r"\w(?:[^\s,;]*\w)?", text)  # without quotes or bullets
 
 
