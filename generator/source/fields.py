@@ -18,7 +18,8 @@ from pydantic import (
 
 from generator.errors import NokenError
 from generator.source.markup import read_words
-from generator.source.reading import inside, read_lines, trim
+from generator.source.reading import inside
+from generator.source.word_lists import read_word_list
 from generator.space.table import Array
 
 MOST_SAMPLES = 100_000
@@ -37,13 +38,13 @@ class TextFile:
     content: str
 
 
-def _file(name: Any, info: ValidationInfo) -> Path:
+def _file(name: object, info: ValidationInfo) -> Path:
     if not isinstance(name, str):
         raise NokenError("should be the path of a file.", "Write it in quotes.")
     return inside(info.context["root"], name)  # type: ignore[index]
 
 
-def _text(name: Any, info: ValidationInfo) -> TextFile:
+def _text(name: object, info: ValidationInfo) -> TextFile:
     return read_text(_file(name, info))
 
 
@@ -53,7 +54,7 @@ def read_text(path: Path) -> TextFile:
     raise NokenError(f"{path.name} is empty.", "Put a text in it.")
 
 
-def _vectors(name: Any, info: ValidationInfo) -> Array:
+def _vectors(name: object, info: ValidationInfo) -> Array:
     remedy = "Save finite numbers of shape (rows, width) with numpy.save."
     try:
         array = np.atleast_2d(np.lib.format.open_memmap(_file(name, info), mode="r"))
@@ -71,12 +72,8 @@ def _vectors(name: Any, info: ValidationInfo) -> Array:
     return np.array(array, np.float32)
 
 
-def _word_list(words: Any, info: ValidationInfo) -> Any:
-    """A list, or a file with words between line breaks, commas or semicolons."""
-    if not isinstance(words, str):
-        return words
-    text = re.sub(r'(?m)^[ "]*#.*', "", trim(read_lines(_file(words, info))))
-    return re.findall(r"\w(?:[^\s,;]*\w)?", text)  # without quotes or bullets
+def _word_list(words: object, info: ValidationInfo) -> object:
+    return read_word_list(_file(words, info)) if isinstance(words, str) else words
 
 
 def _one_slot(prompt: str) -> str:
@@ -104,7 +101,7 @@ def _pattern(pattern: str) -> str:
     return pattern
 
 
-def _listed(value: Any) -> Any:
+def _listed(value: object) -> object:
     return value if isinstance(value, list | dict) else [value]
 
 

@@ -15,19 +15,19 @@ from generator.source.comments import without_comments
 from generator.source.reading import read_lines, trim
 
 REFUSED = {
-    "a word processor's document": [".doc", ".docx", ".odt", ".fodt", ".pages", ".rtf"],
-    "an e-book": [".epub", ".mobi", ".azw3", ".fb2"],
-    "a web archive": [".mht", ".mhtml", ".webarchive"],
-    "TeX": [".tex", ".latex"],
-    "reStructuredText": [".rst"],
-    "AsciiDoc": [".adoc", ".asciidoc"],
-    "an Org file": [".org"],
-    "a notebook": [".ipynb", ".rmd", ".qmd", ".mdx"],
-    "XML": [".xml", ".tei", ".svg"],
-    "a spreadsheet": [".xls", ".xlsx", ".ods", ".numbers"],
-    "a table": [".csv", ".tsv"],
-    "JSON": [".json", ".jsonl"],
-    "timed text": [".ass", ".ssa", ".sub", ".smi", ".ttml", ".lrc"],
+    **dict.fromkeys([".doc", ".docx", ".odt", ".fodt", ".pages", ".rtf"], "a document"),
+    **dict.fromkeys([".epub", ".mobi", ".azw3", ".fb2"], "an e-book"),
+    **dict.fromkeys([".mht", ".mhtml", ".webarchive"], "a web archive"),
+    **dict.fromkeys([".tex", ".latex"], "TeX"),
+    **dict.fromkeys([".rst"], "reStructuredText"),
+    **dict.fromkeys([".adoc", ".asciidoc"], "AsciiDoc"),
+    **dict.fromkeys([".org"], "an Org file"),
+    **dict.fromkeys([".ipynb", ".rmd", ".qmd", ".mdx"], "a notebook"),
+    **dict.fromkeys([".xml", ".tei", ".svg"], "XML"),
+    **dict.fromkeys([".xls", ".xlsx", ".ods", ".numbers"], "a spreadsheet"),
+    **dict.fromkeys([".csv", ".tsv"], "a table"),
+    **dict.fromkeys([".json", ".jsonl"], "JSON"),
+    **dict.fromkeys([".ass", ".ssa", ".sub", ".smi", ".ttml", ".lrc"], "timed text"),
 }
 # What a browser does not show as running text. <rt> and <rp> hold readings of Chinese characters.
 UNSEEN = (
@@ -46,20 +46,16 @@ TIMED_WORD = re.compile(r"<[\d:.]+><c>")
 
 def read_words(path: Path) -> str:
     """A file's text, without what its suffix says is markup."""
-    refuse_by_name(path)
+    suffix = path.suffix.lower()
+    if suffix in REFUSED:
+        raise NokenError(
+            f"{path.name} is a {suffix} file ({REFUSED[suffix]}), which Noken does not read.",
+            "Save the words as plain text, in a .txt file.",
+        )
     text = read_lines(path)
-    if convert := CONVERTERS.get(path.suffix.lower()):
+    if convert := CONVERTERS.get(suffix):
         text = convert(text, path)
     return trim(text)
-
-
-def refuse_by_name(path: Path) -> None:
-    for what, suffixes in REFUSED.items():
-        if path.suffix.lower() in suffixes:
-            raise NokenError(
-                f"{path.name} is a {path.suffix} file ({what}), which Noken does not read.",
-                "Save the words as plain text, in a .txt file.",
-            )
 
 
 def _from_markdown(text: str, path: Path) -> str:
