@@ -60,6 +60,7 @@ BAD = [
     (front("kind: artwork"), "TOML has `key = value`"),
     (front("kind = “artwork”"), "bad.md:2: not TOML"),
     (front("kind = “artwork”"), "curly quotes"),
+    (front('title\xa0= "L’été"'), "non-breaking space"),
     ('+++\nkind = "artwork"\n', "not closed"),
     (front('kind = "artwork"\ntext = "none.txt"'), "text: there is no file none.txt"),
     (front('kind = "artwork"\ntext = "../../x.txt"'), "outside the source folder"),

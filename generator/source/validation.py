@@ -33,9 +33,10 @@ def parse_toml(text: str, path: Path) -> Values:
         number = min(int(place[1]), len(lines)) if place else len(lines)
         line = lines[number - 1]
         remedy = 'Write each setting once, as key = "text", key = 12 or key = ["a", "b"].'
-        if re.search("[“”‘’„«»]", line):
+        unquoted = re.sub(r'"[^"]*"', "", line)
+        if re.search("[“”‘’„«»]", unquoted):
             remedy = 'It has curly quotes, as word processors type them. Use straight ones: "…".'
-        elif "\xa0" in line:
+        elif "\xa0" in unquoted:
             remedy = "It has a non-breaking space. Type an ordinary one."
         elif "\\" in line:
             remedy = "A backslash needs single quotes around it. In a path, write / instead."
