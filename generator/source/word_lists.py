@@ -20,8 +20,14 @@ WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
-# A # that begins a word, and the line that tells Excel the separator.
-COMMENT = regex.compile(rf'(?:^|(?<=[\s{SEPARATORS}]))["“]*[#＃].*|^"?sep=.*')
+COMMENT = regex.compile(
+    rf"""(?: ^ | (?<=[\s{SEPARATORS}]) ) ["“]* [\#＃] .*
+    | ^ "? sep= .*  # tells Excel the separator
+    | ^ ``` .*  # a fence, pasted along with the list
+    """,
+    regex.VERBOSE,
+)
+NUMBER = regex.compile(r"[\d.]+")
 NUMBERING = regex.compile(
     r"""^\W* (?: \d+[.)．）、](?!\d) | [a-z][.)]\s | \[[xX]\] ) (?=\W*\w)  # 1.  (2)  a)  [x]
     | (?<=\s) \d+[.)] (?=\ \p{L})  # and further along a line
@@ -30,6 +36,7 @@ NUMBERING = regex.compile(
 )
 LONGEST_PHRASE = 4  # words
 FEWEST_ON_A_WRAPPED_LINE = 3
+FEWEST_ROWS = 5  # for it to be a table
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,10 @@ def read_word_list(path: Path) -> list[str]:
     entries = [entry for number, line in enumerate(lines, 1) for entry in _entries(line, number)]
     if not entries:
         raise NokenError(f"{path.name} holds no words.", "Put one on each line.")
+    if _has_column_of_numbers(entries):
+        raise NokenError(
+            f"{path.name} has a column of numbers beside its words.", "Keep only the words."
+        )
     punctuated = any(mark in line for line in lines for mark in SEPARATORS)
     usual_length = statistics.median(len(entry.words) for entry in entries)
     if not punctuated and usual_length >= FEWEST_ON_A_WRAPPED_LINE:
@@ -60,6 +71,12 @@ def read_word_list(path: Path) -> list[str]:
             "Put commas between entries, and # before a title or a remark.",
         )
     return [" ".join(entry.words) for entry in entries]
+
+
+def _has_column_of_numbers(entries: list[Entry]) -> bool:
+    with_numbers = {entry.line for entry in entries if NUMBER.fullmatch(entry.words[0])}
+    with_words = {entry.line for entry in entries if not NUMBER.fullmatch(entry.words[0])}
+    return len(with_numbers & with_words) >= max(FEWEST_ROWS, len(with_words) - 1)  # less a header
 
 
 def _entries(line: str, number: int) -> list[Entry]:
