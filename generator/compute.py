@@ -75,8 +75,9 @@ def compute(project: plan.Project, names: list[str], fresh: bool, bench: Bench) 
         terminal.say(f"compute  {name}: {plan.describe(missing)}")
     check(project, wanted, bench)
     for identity, path in _models(project, wanted).items():
-        with blame(path):
-            bench.peek(identity).download()
+        if identity != bench.loaded:
+            with blame(path):
+                bench.peek(identity).download()
     project.pins.save()
     project.store.sweep()
     with terminal.progress() as report:
@@ -128,7 +129,8 @@ def check(
             try:
                 bench.peek(identity)
                 readable[identity] = path
-                check_weights(identity)
+                if identity != bench.loaded:
+                    check_weights(identity)
             except UnreachableError:
                 if not offline_too:
                     raise
