@@ -14,13 +14,16 @@ from generator.source.validation import Values, parse_toml
 OPENING = re.compile(r"\s*\+\+\+[^\S\n]*$", re.M)
 CLOSING = re.compile(r"^[^\S\n]*\+\+\+[^\S\n]*$", re.M)
 
+# Ours, and those that other site generators have taught authors to write.
 KEYS = "|".join([*ExhibitSettings.model_fields, "text", "date", "tags", "layout", "published"])
 PLUSES = r"(?:[+➕✚†ᐩ] *)"
 PLUS_FENCE = re.compile(rf"{PLUSES}+")
 RULE = re.compile(r"(?:[-–—−_=*~;] *){2,}(?:yaml|toml|json)?|[–—]")
+# Any key, with what begins like a TOML value.
 ASSIGNMENT = re.compile(r"""[\w-]+ *= *(?:["'“‘„«\[{]|(?:true|false|[\d.]+)$)""")
 # "Title: The Raven" is how prose begins, so with a colon a key counts only in lower case.
 KNOWN_SETTING = re.compile(rf"(?i:{KEYS}) *=|(?:{KEYS}) *:")
+# These count wherever they stand, with or without a fence.
 NEVER_PROSE = re.compile(
     r"""["“]?draft["”]? *[=:] *["'“‘]?(?:true|false|yes|no)\b\W*(?:#.*)?$"""
     r"""|(?:title|description|kind) *= *["'“‘„«].*["'”’“»]$""",
