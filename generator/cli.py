@@ -71,7 +71,7 @@ def noken(context: click.Context, /, device: str, dry_run: bool, **options: Any)
     if ranks.rank():
         return None if dry_run else ranks.follow(Bench(device).run)
     if dry_run:
-        return pipeline.dry_run(pipeline.Options(**options))
+        return pipeline.dry_run(pipeline.Options(**options), device)
     pipeline.build(pipeline.Options(**options), Bench(device))
 
 

@@ -47,7 +47,7 @@ def build(options: Options, bench: Bench) -> None:
     terminal.say(f"built    {options.output / 'index.html'}: {count:,} files in {elapsed:.1f} s")
 
 
-def dry_run(options: Options, device: str = "auto") -> None:
+def dry_run(options: Options, device: str) -> None:
     """Say what a build would compute, and refuse what it would refuse. Fetches no weights."""
     Output(options.output, options.source)  # refuses a folder that is not Noken's to write
     project = Project.open(options.source, options.frozen, options.drafts)

@@ -92,7 +92,10 @@ class Renderings:
 
     def _settings(self, lab: Lab) -> str:
         site = self.project.site.settings
-        models = {name: [model, model.name] for name, model in lab.models.items()}
+        models = {
+            name: [model, model.name, model.misrun, model.misframed]
+            for name, model in lab.models.items()
+        }
         # Noken's own templates read no more of the site's settings, but an author's may.
         read = site if self._own_templates else [site.withhold, site.palettes]
         made_from = [self._program, self._own_templates, lab.exhibits, models, read]

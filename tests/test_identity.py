@@ -69,6 +69,16 @@ def test_wrong_answers_are_computed_again_and_all_others_kept(old):
     assert keeps_results(old)
 
 
+def test_a_warm_page_is_renewed_when_its_model_arrives_and_shows_it_wrong(old):
+    for path in old.source.glob("exhibits/*.md"):
+        if path.stem != "pieces":
+            path.unlink()
+    away = (old.source / "pieces").rename(old.folder / "away")
+    assert "compute" not in old.run()
+    away.rename(old.source / "pieces")
+    assert "pieces: 3 definitions" in old.run()
+
+
 def test_a_site_that_no_fault_touched_is_upgraded_without_the_models_libraries(sound):
     outcome = sound.process(python=["-X", "importtime"])
     assert outcome.code == 0, outcome.text
