@@ -92,7 +92,7 @@ def frequent_phrases(
     recurring = [run for run in shown if tally[run] > 1]
     for run in sorted(recurring, key=lambda run: (-tally[run], -len(run), run)):
         phrase = " ".join(run)
-        if len(chosen) < count and taken.isdisjoint(pairwise(run)) and not hidden(phrase):
+        if len(chosen) < count and taken.isdisjoint(pairwise(run)):
             chosen.append((phrase, tally[run]))
             taken.update(pairwise(run))
     return chosen

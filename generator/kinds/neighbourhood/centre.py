@@ -31,7 +31,7 @@ def publish(centre: Centre, normalised: bool, sheet: Sheet) -> dict[str, Any]:
     """Returns the centre's entry in data.json."""
     stem = slug(centre.label)
     hidden = sheet.withhold(centre.reference["text"])
-    keystrings = [word for word in centre.keystrings if not hidden and not sheet.withhold(word)]
+    keystrings = [] if hidden else centre.keystrings
     analysis = {
         "half_lives": {metric: asdict(life) for metric, life in centre.half_lives.items()},
         "fits": {metric: asdict(fit) for metric, fit in centre.fits.items()},
