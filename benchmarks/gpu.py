@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer, models, pre_tokenizers
-from transformers import AutoModelForCausalLM, GPTJConfig, PreTrainedTokenizerFast
+from transformers import AutoModelForCausalLM, GPTJConfig
 
 from benchmarks.baselines import Plain
 from benchmarks.harness import header, open_model, row, timed
+from benchmarks.miniatures import word_tokenizer
 from benchmarks.model_speed import ours
-from generator.model import devices
+from generator.model import memory
+from generator.model.engine import Engine
 from generator.model.network import Network
 
 GPT_J = {"vocab_size": 50400, "n_embd": 4096, "n_layer": 28, "n_head": 16, "rotary_dim": 64}
@@ -20,13 +21,9 @@ GPT_J = {"vocab_size": 50400, "n_embd": 4096, "n_layer": 28, "n_head": 16, "rota
 
 def run(device: str, shape: dict[str, int] = GPT_J, count: int = 2048) -> None:
     config = GPTJConfig(**shape, bos_token_id=0, eos_token_id=0)
-    # One token in twenty ends a definition, which makes them about as long as real ones.
-    words = [f"w{i}{'.' * (i % 20 == 19)}" for i in range(config.vocab_size - 143)]
-    tokenizer = Tokenizer(models.WordLevel({w: i for i, w in enumerate(words)}, unk_token="w1"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     with tempfile.TemporaryDirectory() as folder:
         config.save_pretrained(folder)
-        PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+        word_tokenizer(config.vocab_size - 143).save_pretrained(folder)
         model = open_model(str(Path(folder)), device)
     with model.device:
         weights = AutoModelForCausalLM.from_config(config, dtype=torch.float16).eval()
@@ -40,8 +37,8 @@ def run(device: str, shape: dict[str, int] = GPT_J, count: int = 2048) -> None:
         except torch.OutOfMemoryError:
             break
     theirs, slow = min(runs, key=lambda result: result[1])
-    devices.release()
-    model.network = Network(weights, model.vocabulary.real)  # the same weights, so second
+    memory.release()
+    model.engine = Engine(lambda: Network(weights, model.vocabulary))  # it changes them, so second
     ours(model, vectors[:8])
     found, fast = timed(partial(ours, model, vectors))
     name = torch.cuda.get_device_name() if model.device.type == "cuda" else model.device.type

@@ -1,5 +1,8 @@
 """The fast paths give what plain transformers gives."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
@@ -10,9 +13,11 @@ from transformers import AutoModelForCausalLM
 from benchmarks import gpu
 from benchmarks.baselines import Plain
 from benchmarks.harness import open_model, zone_points
-from generator.model import decoding, devices, hub, network
-from generator.model.kernels import has_onednn
-from generator.model.shortlist import Shortlist
+from generator.model import decoding, devices, engine, hub, kernels
+from generator.model.engine import Engine
+from generator.model.model import Model
+from generator.model.network import Network
+from generator.model.shortlist import Shortlist, can_shortlist
 from generator.source import defaults
 from tests import tiny
 from tests.conftest import POEM, Site
@@ -80,6 +85,9 @@ def test_real_models(name, tmp_path):
     assert ids_of(site, "thief") == [by_ids(plain, " thief")]
     assert site.data("thief")["provenance"]["dtype"] == "float32"
     assert model.network.dtype == torch.float32  # SmolLM2's checkpoint is bfloat16
+    for use in (engine.DEFINITIONS, engine.TREES, engine.PREDICTIONS, engine.SAMPLES):
+        assert model.engine.way(use, 1023).name == "cached"
+    assert model.network.head.has_last_word
 
     predicted, _ = model.predict(model.vocabulary.encode("an example of some text"), 2)
     assert [model.vocabulary.texts[i] for i in predicted] == [" a", " of"]
@@ -96,12 +104,12 @@ def test_padding_is_in_no_centroid_and_the_start_token_is_the_tokenizers(tiny_mo
 def test_without_onednn_the_results_are_the_same(site, monkeypatch):
     define_vectors(site, open_model(str(site.model)), 80)
     fast = ids_of(site, "vectors")
-    monkeypatch.setattr(network, "has_onednn", lambda: False)
+    monkeypatch.setattr(kernels, "can_pack", lambda: False)
     site.run("--fresh")
     assert ids_of(site, "vectors") == fast
 
 
-@pytest.mark.skipif(not has_onednn(), reason="the shortlist needs oneDNN")
+@pytest.mark.skipif(not can_shortlist(), reason="the shortlist needs oneDNN")
 @settings(max_examples=30)
 @given(st.integers(0, 2**31), st.sampled_from([0, 1e-3, 1, 100]), st.sampled_from([0, 300]))
 def test_the_shortlist_keeps_the_best_token(seed, spread, outlier):
@@ -120,11 +128,11 @@ def test_the_batch_backs_off_when_memory_runs_out(site, monkeypatch):
     define_vectors(site, open_model(str(site.model)), 70)
     expected, decode, sizes = ids_of(site, "vectors"), decoding.decode, []
 
-    def cramped(network, frame, vectors, *rest):
+    def cramped(way, frame, vectors, *rest):
         sizes.append(len(vectors))
         if len(vectors) > 20:
             raise torch.OutOfMemoryError("CUDA out of memory.")
-        return decode(network, frame, vectors, *rest)
+        return decode(way, frame, vectors, *rest)
 
     monkeypatch.setattr(decoding, "decode", cramped)
     site.run("--fresh")
@@ -167,7 +175,7 @@ def test_half_precision_is_keyed_apart_and_reports_its_rounding(site, dtype):
 
 def test_the_head_stays_float32_and_offloaded_weights_change_nothing(tiny_model, tmp_path):
     model = open_model(str(tiny_model("gpt2")))
-    half = network.Network.load(tiny_model("gpt2"), "bfloat16", model.device, model.vocabulary.real)
+    half = Model(replace(model.identity, dtype="bfloat16"), "cpu").network
     assert (half.head.weight.dtype, half.embedding.weight.dtype) == (torch.float32, torch.bfloat16)
 
     model = open_model(str(tiny_model("gptj")))
@@ -180,8 +188,9 @@ def test_the_head_stays_float32_and_offloaded_weights_change_nothing(tiny_model,
         spread = AutoModelForCausalLM.from_pretrained(
             tiny_model("gptj"), device_map=places, offload_folder=tmp_path
         )
-        model.network = network.Network(spread, model.vocabulary.real)
+        model.engine = Engine(partial(Network, spread, model.vocabulary))
         assert list(model.define(defaults.PROMPT, 17, vectors)) == expected
+        assert not model.engine.announced
 
 
 def test_an_overflow_is_an_error_and_not_a_result(site):

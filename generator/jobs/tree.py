@@ -36,7 +36,7 @@ class Grow(Prompted):
 
     def answer(self, model: Model, index: int) -> dict[str, Any]:
         vocabulary = model.vocabulary
-        branches = model.branches(self.prompt, self.point.locate(model.space))
+        branches = model.branches(self.prompt, self.length, self.point.locate(model.space))
         found = trees.grow(
             lambda paths: branches.top(paths, self.top),
             lambda path: len(path) == self.length or bool(vocabulary.stops[path[-1]]),

@@ -1,11 +1,12 @@
-"""An attention cache that is allocated once, where transformers' own is copied at every step."""
+"""Attention caches that are allocated once, where transformers' own is copied at every step."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import DynamicCache, PreTrainedConfig
-from transformers.cache_utils import DynamicLayer
+from transformers import Cache, DynamicCache, PreTrainedConfig
+from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
 
 class RoomyLayer(DynamicLayer):
@@ -58,3 +59,41 @@ def roomy_cache(config: PreTrainedConfig, capacity: int) -> DynamicCache:
         RoomyLayer(capacity) if type(layer) is DynamicLayer else layer for layer in cache.layers
     ]
     return cache
+
+
+def holds_only_attention(cache: Cache) -> bool:
+    return all(type(layer) in (RoomyLayer, DynamicSlidingWindowLayer) for layer in cache.layers)
+
+
+@dataclass
+class PathStep:
+    """The places in a tree's cache that one batch of paths reads and writes."""
+
+    visible: Tensor = field(default_factory=Tensor)  # [rows, positions], the new ones last
+    new: int = 0  # positions that each row adds
+    total: int = 0  # places in use
+
+
+class PathLayer(DynamicLayer):
+    """Keeps each position's key and value once, and gathers every row's ancestors."""
+
+    def __init__(self, step: PathStep) -> None:
+        super().__init__()
+        self.step = step
+        self.pools: dict[int, Tensor] = {}  # keys, then values: [places, heads, head width]
+
+    def get_seq_length(self) -> int:
+        return self.step.visible.shape[1] - self.step.new
+
+    def update(self, key_states: Tensor, value_states: Tensor, *args: Any, **kwargs: Any) -> Any:
+        return self._gather(0, key_states), self._gather(1, value_states)
+
+    def _gather(self, which: int, states: Tensor) -> Tensor:
+        visible = self.step.visible.to(states.device)
+        pool = self.pools.get(which, states.new_empty(0, states.shape[1], states.shape[3]))
+        if len(pool) < self.step.total:
+            wanted = self.step.total * 3 // 2 + 256
+            pool = torch.cat([pool, pool.new_empty(wanted - len(pool), *pool.shape[1:])])
+        self.pools[which] = pool
+        pool[visible[:, -self.step.new :]] = states.transpose(1, 2)
+        return pool.index_select(0, visible.flatten()).unflatten(0, visible.shape).transpose(1, 2)

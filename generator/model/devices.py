@@ -1,16 +1,31 @@
 """Choosing a device, and knowing what fits on it."""
 
-import gc
 import os
+from dataclasses import dataclass
 
-import psutil
 import torch
 
 from generator.errors import NokenError
+from generator.model import memory
 from generator.model.identity import ModelId
 
 GB = 1e9
 HEADROOM = 1.12  # activations, the float32 head and the runtime's own needs
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where the weights go: on `device`, or spread within `budgets` and then onto the disk."""
+
+    device: torch.device
+    budgets: dict[int | str, int] | None = None  # bytes, by a GPU's number or a device's type
+
+    @property
+    def device_map(self) -> str | torch.device | None:
+        """As transformers takes it."""
+        if self.budgets:
+            return "auto"
+        return None if self.device.type == "cpu" else self.device
 
 
 def choose(requested: str) -> torch.device:
@@ -30,19 +45,19 @@ def free_bytes(device: torch.device) -> int:
     if device.type == "cuda":
         idle = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
         return torch.cuda.mem_get_info(device)[0] + idle
-    return int(psutil.virtual_memory().available)
+    return memory.available()
 
 
-def placement(model: ModelId, parameters: int, device: torch.device) -> str | torch.device:
-    """A `device_map` for transformers: one device, or "auto" to let accelerate spread the model."""
+def placement(model: ModelId, parameters: int, device: torch.device) -> Placement:
     need = parameters * getattr(torch, model.dtype).itemsize * HEADROOM
-    room = free_bytes(device)
-    if need <= room:
-        return device
-    if device.type == "cuda" and "LOCAL_RANK" not in os.environ:
-        room = sum(free_bytes(torch.device("cuda", i)) for i in range(torch.cuda.device_count()))
+    if need <= free_bytes(device):
+        return Placement(device)
+    free = {_label(other): free_bytes(other) for other in _alike(device)}
+    room = sum(free.values())
     if need <= room or model.may_offload:
-        return "auto"
+        if device.type == "cuda" and model.may_offload:
+            free["cpu"] = free_bytes(torch.device("cpu"))
+        return Placement(device, {label: int(size / HEADROOM) for label, size in free.items()})
     remedies = []
     if model.dtype == "float32" and need / 2 <= room:
         remedies.append(f'set dtype = "float16" or "bfloat16" ({need / 2 / GB:.1f} GB)')
@@ -57,12 +72,12 @@ def placement(model: ModelId, parameters: int, device: torch.device) -> str | to
     )
 
 
-def is_out_of_memory(error: Exception) -> bool:
-    """Only CUDA has an exception class for it; the CPU and MPS say so in words."""
-    words = ("out of memory", "can't allocate memory", "could not create a primitive")
-    return isinstance(error, MemoryError) or any(phrase in str(error) for phrase in words)
+def _alike(device: torch.device) -> list[torch.device]:
+    """The devices that this process may use: in a launch, the other GPUs are other ranks'."""
+    if device.type == "cuda" and "LOCAL_RANK" not in os.environ:
+        return [torch.device("cuda", index) for index in range(torch.cuda.device_count())]
+    return [device]
 
 
-def release() -> None:
-    gc.collect()
-    torch.cuda.empty_cache()
+def _label(device: torch.device) -> int | str:
+    return device.index if device.type == "cuda" else device.type

@@ -1,32 +1,40 @@
-"""The model's last layer, kept in float32, with a quick way to the best real token."""
+"""The model's last layer, in float32, with a quick way to the best real token."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 import torch
 from torch import Tensor, nn
 
 from generator.model.kernels import PackedLinear
-from generator.model.shortlist import Shortlist
+from generator.model.shortlist import Shortlist, can_shortlist
 
 SHORTLIST_ROWS = 24  # with fewer, reading the weights costs more than multiplying by them
+
+
+def widen(linear: nn.Module) -> None:
+    """Make a 16-bit head compute in float32. In bfloat16, Pythia's logits are eight nats apart."""
+    for name, value in list(linear.named_parameters(recurse=False)):
+        # A new parameter, because the old one may be the input embedding too.
+        setattr(linear, name, nn.Parameter(value.float(), requires_grad=False))
+    linear.register_forward_pre_hook(lambda _, inputs: inputs[0].float())
 
 
 class Head(nn.Module):
     """Stands in for the model's own head, so that whatever the model does around it still happens.
 
-    While `choosing`, it keeps the best token in `choice` and skips the logits. Soft caps and
-    scales, which models apply after the head, do not change which token is best.
+    While it is `only_choosing`, it keeps the best token in `choice` and skips the logits.
     """
 
-    def __init__(self, linear: nn.Linear, real: Tensor, onednn: bool) -> None:
+    def __init__(self, linear: nn.Linear, padding: Tensor, pack: bool) -> None:
         super().__init__()
-        if linear.weight.dtype != torch.float32:
-            # A new parameter, because the old one may be the input embedding too.
-            for name, value in list(linear.named_parameters()):
-                setattr(linear, name, nn.Parameter(value.float(), requires_grad=False))
-        self.linear, self.onednn = linear, onednn
-        self.padding = torch.full((linear.out_features,), -torch.inf, device=real.device)
-        self.padding[real] = 0
+        self.linear, self.pack = linear, pack
+        self.shortlists = pack and can_shortlist()
+        beyond = linear.out_features - len(padding)
+        self.padding = nn.functional.pad(padding, (0, beyond), value=-torch.inf)
+        # Whether the model keeps the order of this layer's scores. Soft caps and scales do.
+        self.has_last_word = False
         self.choosing = False
         self.choice = torch.empty(0)
         self.finite = torch.empty(0)
@@ -34,6 +42,18 @@ class Head(nn.Module):
     @property
     def weight(self) -> Tensor:
         return self.linear.weight
+
+    @property
+    def bias(self) -> Tensor | None:
+        return self.linear.bias
+
+    @contextmanager
+    def only_choosing(self) -> Iterator[None]:
+        self.choosing = True
+        try:
+            yield
+        finally:
+            self.choosing = False
 
     def forward(self, hidden: Tensor) -> Tensor:
         if not self.choosing:
@@ -43,13 +63,13 @@ class Head(nn.Module):
         return hidden[..., :1]
 
     def _best(self, hidden: Tensor) -> Tensor:
-        if self.onednn and len(hidden) >= SHORTLIST_ROWS:
+        if self.shortlists and len(hidden) >= SHORTLIST_ROWS:
             return self._shortlist.best(hidden)
         logits = (self.linear(rows).to(self.padding.device) for rows in hidden.split(256))
         return torch.cat([piece.add_(self.padding).argmax(dim=1) for piece in logits])
 
     def _product(self, hidden: Tensor) -> Tensor:
-        return self._packed(hidden) if self.onednn else self.linear(hidden)
+        return self._packed(hidden) if self.pack else self.linear(hidden)
 
     @cached_property
     def _packed(self) -> PackedLinear:

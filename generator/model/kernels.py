@@ -14,10 +14,6 @@ from transformers.pytorch_utils import Conv1D
 TYPICAL_ROWS = 256
 
 
-def has_onednn() -> bool:
-    return torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
-
-
 class PackedLinear(nn.Module):
     """A linear layer whose weights are laid out once for oneDNN, not again at every product."""
 
@@ -33,6 +29,20 @@ class PackedLinear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
+
+
+def can_pack() -> bool:
+    """The operators are private to torch, so any release may move or change them."""
+    if platform.machine() not in ("x86_64", "AMD64"):
+        return False
+    chance = torch.Generator().manual_seed(0)
+    inputs, weight = (torch.randn(rows, 32, generator=chance) for rows in (5, 48))
+    bias = torch.randn(48, generator=chance)
+    try:
+        found = PackedLinear(weight, bias)(inputs[None])
+        return torch.allclose(found, inputs[None] @ weight.T + bias, atol=1e-4)
+    except Exception:
+        return False
 
 
 def _grouped_attention(

@@ -1,6 +1,5 @@
 """One language model, as the rest of Noken sees it. Its weights load at first need."""
 
-import itertools
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -12,16 +11,21 @@ import numpy as np
 import torch
 import transformers
 
-from generator.errors import NokenError
-from generator.model import decoding, devices, hub, reading
+from generator.model import decoding, devices, engine, hub, memory, reading
 from generator.model.branching import Branches
+from generator.model.engine import Engine, Use
 from generator.model.identity import ModelId
-from generator.model.network import Network
+from generator.model.memory import Backoff
+from generator.model.network import Frame, Network
 from generator.model.vocabulary import Vocabulary
+from generator.model.ways import Way
 from generator.space.table import Array, Space
 
 CPU_ROWS, ACCELERATOR_ROWS = 384, 4096  # larger batches cost memory, and are hardly faster
 CPU_BATCH_BYTES = 800e6
+SCORED_ROWS = 256  # rows or positions whose logits exist at once
+SCORE_BYTES = 12  # for each token of the vocabulary: its logit, and two float32 copies
+USABLE = 0.7  # of the free memory
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -29,33 +33,44 @@ hub.show_downloads()  # which the line above has hidden too
 
 
 class Model:
-    def __init__(self, identity: ModelId, device: str = "auto") -> None:
-        self.identity = identity
+    def __init__(self, identity: ModelId, device: str = "auto", plain: bool = False) -> None:
+        """With `plain`, nothing of transformers' model is replaced, cached or batched."""
+        self.identity, self.plain = identity, plain
         self.device = devices.choose(device)
         self.vocabulary = Vocabulary(hub.fetch_description(identity), identity.name)
 
-    def check_fit(self) -> str | torch.device:
+    def check_fit(self) -> devices.Placement:
         return devices.placement(self.identity, self.vocabulary.parameters, self.device)
 
     def download(self) -> Path:
         return hub.fetch_weights(self.identity)
 
     @cached_property
-    def network(self) -> Network:
+    def engine(self) -> Engine:
+        return self._backoff("loading").attempt(lambda: Engine(self._load, self.plain))
+
+    def _load(self) -> Network:
         place = self.check_fit()
-        return Network.load(self.download(), self.identity.dtype, place, self.vocabulary.real)
+        return Network.load(self.download(), self.identity.dtype, place, self.vocabulary)
+
+    @property
+    def network(self) -> Network:
+        return self.engine.network
 
     @cached_property
     def space(self) -> Space:
+        return Space(self._backoff("loading").attempt(self._table), self.vocabulary)
+
+    def _table(self) -> Array:
         table = np.empty((self.vocabulary.rows, self.vocabulary.width), np.float32)
         for ids in np.array_split(np.arange(len(table)), 16):
             table[ids] = self.network.embed(ids).float().cpu().numpy()
-        return Space(table, self.vocabulary)
+        return table
 
     def unload(self) -> None:
-        for part in ("network", "space"):
+        for part in ("engine", "space"):
             vars(self).pop(part, None)
-        devices.release()
+        memory.release()
 
     @property
     def provenance(self) -> dict[str, object]:
@@ -70,45 +85,64 @@ class Model:
         }
 
     def define(self, prompt: str, length: int, vectors: Iterable[Array]) -> Iterator[list[int]]:
-        """Definitions in order, a batch at a time. The batch halves whenever memory runs out."""
-        frame, network = self.vocabulary.frame(prompt), self.network
-        size = self._batch_size(len(frame[0]) + len(frame[1]) + length)
-        waiting = iter(vectors)
-        while batch := list(itertools.islice(waiting, size)):
-            try:
-                found = decoding.decode(
-                    network, frame, np.array(batch), length, self.vocabulary.stops
-                )
-            except (RuntimeError, MemoryError) as error:
-                if not devices.is_out_of_memory(error):
-                    raise
-                found = []
-            if not found:  # outside the handler, whose traceback holds the failed batch's memory
-                if len(batch) == 1:
-                    raise NokenError(
-                        f"{self.device.type} ran out of memory on a single definition.",
-                        'Close other programs, or set dtype = "bfloat16".',
-                    )
-                size, waiting = len(batch) // 2, itertools.chain(batch, waiting)
-                devices.release()
-            yield from found
+        """Definitions in order, a batch at a time."""
+        frame, stops = self.vocabulary.frame(prompt), self.vocabulary.stops
+        positions = _positions(frame, length)
+        way = self._way(engine.DEFINITIONS, positions)
+        row_bytes, most = self._row_bytes(positions), ACCELERATOR_ROWS
+        if self.device.type == "cpu":
+            most = min(CPU_ROWS, int(max(CPU_BATCH_BYTES, self.vocabulary.parameters) / row_bytes))
+        return self._backoff("writing a definition with", self._fitting(row_bytes, most)).map(
+            lambda batch: decoding.decode(way, frame, np.array(batch), length, stops), vectors
+        )
 
-    def _batch_size(self, positions: int) -> int:
+    def branches(self, prompt: str, length: int, vector: Array) -> Branches:
+        """For a tree whose paths are up to `length` tokens long."""
+        frame = self.vocabulary.frame(prompt)
+        way = self._way(engine.TREES, _positions(frame, length))
+        backoff = self._backoff("growing a tree with", self._scored_rows(1))
+        return Branches(way, frame, vector, backoff)
+
+    def predict(self, ids: list[int], count: int) -> tuple[Array, Array]:
+        way, window = self._way(engine.PREDICTIONS, len(ids)), [self.vocabulary.start_id, *ids]
+        piece = self._scored_rows(1, SCORED_ROWS if way.remembers else count)
+        backoff = self._backoff("reading a text with", piece)
+        return backoff.attempt(lambda: reading.predict(way, window, count, backoff.size))
+
+    def improvise(self, chances: Array) -> tuple[Array, Array]:
+        positions = chances.shape[1]
+        way = self._way(engine.SAMPLES, positions)
+
+        def write(batch: list[Array]) -> list[tuple[Array, Array]]:
+            ids, predicted = reading.improvise(way, [self.vocabulary.start_id], np.array(batch))
+            return list(zip(ids, predicted, strict=True))
+
+        backoff = self._backoff("sampling a text from", self._scored_rows(positions))
+        ids, predicted = zip(*backoff.map(write, chances), strict=True)
+        return np.array(ids), np.array(predicted)
+
+    def _way(self, use: Use, positions: int) -> Way:
+        return self._backoff("checking").attempt(lambda: self.engine.way(use, positions))
+
+    def _backoff(self, doing: str, size: int = 1) -> Backoff:
+        return Backoff(self.device, f"{doing} {self.identity.name}", size)
+
+    def _row_bytes(self, positions: int) -> float:
+        """About what one text takes: its keys and values, and a step's activations."""
         shape, width = self.vocabulary.shape, self.vocabulary.width
         heads = getattr(shape, "num_attention_heads", 1)
         shared = (getattr(shape, "num_key_value_heads", None) or heads) / heads
         cached = 2 * getattr(shape, "num_hidden_layers", 32) * positions * width * shared
-        row_bytes = (cached + 100 * width) * self.network.dtype.itemsize
-        budget, most = 0.7 * devices.free_bytes(self.device), ACCELERATOR_ROWS
-        if self.device.type == "cpu":
-            budget, most = min(budget, max(CPU_BATCH_BYTES, self.vocabulary.parameters)), CPU_ROWS
-        return int(np.clip(budget / row_bytes, 1, most))
+        return (cached + 100 * width) * self.network.dtype.itemsize
 
-    def branches(self, prompt: str, vector: Array) -> Branches:
-        return Branches(self.network, self.vocabulary.frame(prompt), vector)
+    def _scored_rows(self, positions: int, most: int = SCORED_ROWS) -> int:
+        row_bytes = self._row_bytes(positions) + SCORE_BYTES * self.vocabulary.rows
+        return self._fitting(row_bytes, most)
 
-    def predict(self, ids: list[int], count: int) -> tuple[Array, Array]:
-        return reading.predict(self.network, [self.vocabulary.start_id, *ids], count)
+    def _fitting(self, row_bytes: float, most: int) -> int:
+        return max(1, min(most, int(USABLE * devices.free_bytes(self.device) / row_bytes)))
 
-    def improvise(self, chances: Array) -> tuple[Array, Array]:
-        return reading.improvise(self.network, [self.vocabulary.start_id], chances)
+
+def _positions(frame: Frame, length: int) -> int:
+    """The slot is read, and the last token written is not."""
+    return len(frame[0]) + len(frame[1]) + length

@@ -14,6 +14,7 @@ import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from generator.errors import NokenError
+from generator.model import lengths
 from generator.space.table import Array
 
 PLACEHOLDER = re.compile(r"<\|?(extratoken|reserved_special_token|unused)_?\d+\|?>")
@@ -54,7 +55,7 @@ class Vocabulary:
                 raise TypeError("it has no fast form, so it cannot say where its tokens begin")
             has_tokens = bool(self.encode("a"))
         self.parameters = sum(weight.numel() for weight in skeleton.parameters())
-        self.context: int = getattr(self.shape, "max_position_embeddings", None) or 2048
+        self.context = lengths.context(self.shape, skeleton)
         if not has_tokens:
             raise NokenError(f"model: `{name}` has no tokenizer.", "Save one into its folder.")
 
