@@ -1,10 +1,10 @@
-"""`python -m benchmarks`: see docs/speed.md and docs/method.md."""
+"""`python -m benchmarks`: see docs/speed.md, docs/models.md and docs/method.md."""
 
 from pathlib import Path
 
 import click
 
-from benchmarks import command_speed, engines, gpu, meaning, model_speed
+from benchmarks import architectures, command_speed, engines, gpu, meaning, model_speed
 from benchmarks.harness import open_model
 from generator.source import defaults
 
@@ -44,6 +44,14 @@ def other_engines(names: list[str]) -> None:
     """Definitions beside ONNX Runtime, OpenVINO and torch.compile."""
     for name in names:
         engines.run(open_model(name))
+
+
+@main.command("architectures")
+@click.argument("types", nargs=-1)
+def of_architectures(types: list[str]) -> None:
+    """Every causal type in transformers, built tiny, against its own forward pass."""
+    if not architectures.run(types):
+        raise SystemExit(1)
 
 
 @main.command("gpu")
