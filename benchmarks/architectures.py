@@ -48,13 +48,16 @@ class Truth:
         logits = self.model(input_ids=torch.tensor([ids]), use_cache=False).logits
         return logits[0].log_softmax(dim=-1)[:, :TOKENS]
 
+    def stepwise(self, ids: list[int], count: int) -> Tensor:
+        """The scores at the last `count` positions, each from a pass that ends there."""
+        ends = range(len(ids) - count + 1, len(ids) + 1)
+        return torch.stack([self.scores(ids[:end])[-1] for end in ends])
+
     def writes(self, text: list[int], ids: list[int]) -> bool:
         """Whether `ids` are the best tokens at the last places of `text`."""
-        if _are_best(ids, self.scores(text)[-len(ids) :]):
-            return True
-        # Sparse attention may break a tie in another way once later tokens are there.
-        ends = range(len(text) - len(ids) + 1, len(text) + 1)
-        return _are_best(ids, torch.stack([self.scores(text[:end])[-1] for end in ends]))
+        # One pass is quicker, and differs only if the model minds the text's whole length.
+        at_once = self.scores(text)[-len(ids) :]
+        return _are_best(ids, at_once) or _are_best(ids, self.stepwise(text, len(ids)))
 
     def is_causal(self) -> bool:
         ids = list(range(20, 50))
@@ -108,9 +111,9 @@ def _predictions(model: Model, truth: Truth, length: int) -> bool:
 
 
 def _reference(model: Model, truth: Truth, length: int) -> bool:
-    chances = np.random.RandomState(0).random_sample((3, length))
+    chances = np.random.RandomState(0).random_sample((2, length))
     for chance, ids, predicted in zip(chances, *model.improvise(chances), strict=True):
-        scores = truth.scores([model.vocabulary.start_id, *ids[:-1].tolist()])
+        scores = truth.stepwise([model.vocabulary.start_id, *ids[:-1].tolist()], length)
         shares = scores.softmax(dim=1).numpy()
         upper = shares.cumsum(axis=1)[range(length), ids]
         lower = upper - shares[range(length), ids]

@@ -1,8 +1,9 @@
 """Choosing, for each use of a model, the fastest way that gives the model's own answers."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import torch
@@ -13,15 +14,18 @@ from generator.model import lengths, memory
 from generator.model.afresh import Afresh
 from generator.model.cached import Cached
 from generator.model.network import ANOTHER_MODEL, Network
-from generator.model.trial import SHORTEST, Test, Trial
+from generator.model.trial import SHORTEST, Trial
 from generator.model.ways import Way
 
 
 @dataclass(frozen=True)
 class Use:
     name: str
-    test: Test
+    test: Callable[[Trial, Way], bool]
     has_slot: bool = False
+
+    def agrees(self, way: Way, trial: Trial) -> bool:
+        return self.test(trial, way)
 
 
 DEFINITIONS = Use("definitions", Trial.definitions, has_slot=True)
@@ -35,26 +39,23 @@ class Engine:
 
     def __init__(self, load: Callable[[], Network], plain: bool = False) -> None:
         """With `plain`, the model stays untouched and is run in the plainest way."""
-        self.network = load()
         self.plain, self.announced = plain, False
         self.ways: dict[tuple[Use, bool], Way] = {}  # by use, and whether the texts are long
-        self.trial = self._admit()
-        if not plain and not _passes(self._tune):
-            del self.network, self.trial  # two copies of the weights may not fit
+        self._admit(load())
+        if not plain and not _succeeds(self._tune):
+            del self.network, self.trials  # two copies of the weights may not fit
             memory.release()
-            self.network = load()
-            self.trial = self._admit()
+            self._admit(load())
             self._announce("its own layers")
         # What a model does beyond one of its thresholds, the trial's short texts cannot show.
         unseen = [n for n in lengths.thresholds(self.network.vocabulary.shape) if n >= SHORTEST]
         self.horizon = min(unseen, default=self.network.vocabulary.context)
         self.causal_length = self.horizon
 
-    @torch.inference_mode()
     def way(self, use: Use, positions: int) -> Way:
         """For texts in which the model reads up to `positions` tokens."""
         if positions > self.causal_length:
-            self._require_causal(self.trial.is_causal_at(positions))
+            self._require_causal(partial(Trial.is_causal_at, length=positions))
             self.causal_length = positions
         long = positions > self.horizon
         if (use, long) not in self.ways:
@@ -66,9 +67,9 @@ class Engine:
 
     def _choose(self, use: Use, long: bool) -> Way:
         for way in self._faster_ways(long):
-            if _passes(lambda: use.test(self.trial, way)):  # noqa: B023 (it is called at once)
+            if self._agrees(partial(use.agrees, way)):
                 return way
-        if use.has_slot and not self._takes_vectors:
+        if use.has_slot and not self._agrees(Trial.takes_vectors):
             raise NokenError(
                 f"model: `{self.network.name}` reads each token's id as well as its embedding, "
                 "so a vector cannot take a token's place.",
@@ -82,23 +83,24 @@ class Engine:
         batched = Afresh(self.network, batched=True)
         return [batched] if long else [Cached(self.network), batched]
 
-    @cached_property
-    def _takes_vectors(self) -> bool:
-        return _passes(self.trial.takes_vectors)
-
-    @torch.inference_mode()
-    def _admit(self) -> Trial:
-        trial = Trial(self.network)
-        self._require_causal(trial.is_causal())
-        return trial
+    def _admit(self, network: Network) -> None:
+        self.network, self.trials = network, [Trial(network)]
+        # Offloaded weights are read in the course of a pass, and would be read as float32.
+        if network.dtype != torch.float32 and "meta" not in network.places:
+            # A kernel may insist on 16 bits, or a copy of the largest weight may not fit.
+            with suppress(NokenError, RuntimeError):
+                self.trials.append(Trial(network, widened=True))
+        self._require_causal(Trial.is_causal)
 
     def _tune(self) -> bool:
         self.network.tune()
-        with torch.inference_mode():
-            return self.trial.layers()
+        return self._agrees(Trial.layers)
 
-    def _require_causal(self, causal: bool) -> None:
-        if not causal:
+    def _agrees(self, test: Callable[[Trial], bool]) -> bool:
+        return all(_succeeds(partial(trial.passes, test)) for trial in self.trials)
+
+    def _require_causal(self, test: Callable[[Trial], bool]) -> None:
+        if not all(trial.passes(test) for trial in self.trials):
             raise NokenError(
                 f"model: `{self.network.name}` is not causal: "
                 "what it predicts depends on later tokens, or on chance.",
@@ -116,7 +118,7 @@ def _limits_its_experts(config: Any) -> bool:
     return any("capacity" in name and value for name, value in config.to_dict().items())
 
 
-def _passes(test: Callable[[], bool]) -> bool:
+def _succeeds(test: Callable[[], bool]) -> bool:
     """A model that is run in a way that it was not written for may raise anything."""
     try:
         return test()

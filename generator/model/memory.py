@@ -2,6 +2,7 @@
 
 import gc
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ from generator.errors import NokenError
 
 T = TypeVar("T")
 Item = TypeVar("Item")
+# oneDNN's words for it; with "descriptor" after them, they mean a shape that it does not support.
+EXHAUSTED = re.compile(r"out of memory|allocate memory|bad_alloc|create a primitive(?! desc)", re.I)
 OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
@@ -66,9 +69,9 @@ def _room(group: Path, controller: _Controller) -> int | None:
 
 def is_exhausted(error: Exception) -> bool:
     """Only CUDA has an exception class for it; the CPU, MPS and the system say so in words."""
-    phrases = ("out of memory", "allocate memory", "could not create a primitive", "bad_alloc")
-    said = str(error).lower()
-    return isinstance(error, MemoryError) or any(phrase in said for phrase in phrases)
+    if isinstance(error, NokenError):  # already explained
+        return False
+    return isinstance(error, MemoryError) or bool(EXHAUSTED.search(str(error)))
 
 
 def release() -> None:

@@ -58,6 +58,7 @@ class Network:
         self.embedding = model.get_input_embeddings()
         self.device = self.embedding(torch.zeros(1, dtype=torch.long, device=_home(model))).device
         self.dtype = model.dtype
+        self.places = {weight.device.type for weight in model.parameters()}  # "meta": offloaded
         if self.dtype != torch.float32 and model.get_output_embeddings() is not None:
             widen(model.get_output_embeddings())
         self.arguments = set(inspect.signature(model.forward).parameters)
@@ -98,8 +99,7 @@ class Network:
 
     def tune(self) -> None:
         """Put faster layers and a faster head in the place of the model's own."""
-        places = {weight.device.type for weight in self.model.parameters()}
-        pack = places == {"cpu"} and self.dtype == torch.float32 and kernels.can_pack()
+        pack = self.places == {"cpu"} and self.dtype == torch.float32 and kernels.can_pack()
         kernels.tune(self.model, pack)
         self.head = Head(self.model.get_output_embeddings(), self.padding, pack)
         self.model.set_output_embeddings(self.head)
@@ -129,9 +129,10 @@ class Network:
         except Exception as error:
             if memory.is_exhausted(error):
                 raise
+            wider = 'Set dtype = "float32", or choose another model.'
             raise NokenError(
                 f"model: `{self.name}` fails on {tokens.steps} tokens: {_cause(error)}",
-                ANOTHER_MODEL,
+                ANOTHER_MODEL if self.dtype == torch.float32 else wider,
             ) from error
 
     @contextmanager

@@ -1,6 +1,7 @@
 """The check of a model and of the ways of running it, against its own forward pass on token ids."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import numpy as np
 import torch
@@ -9,6 +10,7 @@ from torch import Tensor
 from generator.model import rounding
 from generator.model.network import Network, Tokens
 from generator.model.ways import Way
+from generator.model.widening import Widened
 
 # Three texts of random tokens: words, a slot, words, and a continuation. The first two share their
 # prompt, as the paths of a tree do; the third has another token in the slot.
@@ -19,13 +21,21 @@ SHORTEST = 5  # every test reads at least this many tokens of a text
 class Trial:
     """Make it while the model is untouched. It keeps a few answers, and no weights."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, widened: bool = False) -> None:
+        """A `widened` trial computes in float32, where the rounding of 16 bits hides no fault."""
         self.network = network
+        self.arithmetic = Widened if widened else nullcontext
+        self.dtype = torch.float32 if widened else network.dtype
         self.ids = self._random_ids(3, LENGTH)
         self.ids[1:, :SLOT] = self.ids[0, :SLOT]
         self.ids[1, SLOT] = self.ids[0, SLOT]
         self.ids[1:, SLOT + 1 : PROMPT] = self.ids[0, SLOT + 1 : PROMPT]
-        self.logits = torch.cat([self._plainly(text, LENGTH) for text in self.ids])
+        with torch.inference_mode(), self.arithmetic():
+            self.logits = torch.cat([self._plainly(text, LENGTH) for text in self.ids])
+
+    def passes(self, test: Callable[["Trial"], bool]) -> bool:
+        with torch.inference_mode(), self.arithmetic():
+            return test(self)
 
     def is_causal(self) -> bool:
         """Whether an answer follows from the earlier tokens alone, and not from later or chance."""
@@ -117,13 +127,10 @@ class Trial:
         ours, theirs = map(self.network.log_probabilities, (logits, expected))
         errors = (ours - theirs).abs().nan_to_num(nan=0)  # where both have struck a token out
         typical, likely = errors.median(dim=-1).values, (errors * theirs.exp()).sum(dim=-1)
-        shares = torch.maximum(typical, likely) / rounding.allowance(expected, self.network.dtype)
+        shares = torch.maximum(typical, likely) / rounding.allowance(expected, self.dtype)
         return bool(shares.mean() <= 1)
 
     def _are_best(self, tokens: Tensor, expected: Tensor) -> bool:
         scores = self.network.log_probabilities(expected)
         gaps = scores.amax(dim=1) - scores.gather(1, tokens[:, None])[:, 0]
-        return bool((gaps <= rounding.slack(expected, self.network.dtype)).all())
-
-
-Test = Callable[[Trial, Way], bool]
+        return bool((gaps <= rounding.slack(expected, self.dtype)).all())
