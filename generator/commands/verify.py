@@ -1,18 +1,22 @@
 """`noken verify`: do the stored results still follow from the model?"""
 
+import math
 import random
 from collections import Counter, defaultdict
 from pathlib import Path
-from typing import Any
 
 from generator import display, terminal
-from generator.compute import Bench
 from generator.errors import NokenError, raise_together
+from generator.jobs.audit import Auditor
 from generator.jobs.base import Job
 from generator.jobs.define import Define
+from generator.model.identity import ModelId
+from generator.model.model import Model
 from generator.plan import Project
 from generator.store import Address
 
+Answer = tuple[Address, int]  # a block, and an index in its job's series
+LEAVES = 0.25  # of a tree, for each definition that is checked
 NEAR_TIES = 0.02  # of definitions may differ, since machines round differently
 
 
@@ -28,18 +32,19 @@ def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
     raise_together(refusals)
 
     seed = random.randrange(10_000) if seed is None else seed
-    bench = Bench(device)
+    chance = random.Random(seed)
     checked, agreed = Counter[str](), Counter[str]()
-    for chosen in _draw(used, samples, random.Random(seed)):
-        first = used[chosen[0][0]]
-        fresh = first.answer_all(bench.load(first.model), [(used[a], index) for a, index in chosen])
-        for (address, index), answer in zip(chosen, fresh, strict=True):
-            block = project.store.read(address)
-            checked[first.unit] += 1
-            if block and first.agrees(block.items[index - address.start], answer):
-                agreed[first.unit] += 1
+    for identity, chosen in _draw(used, samples, chance).items():
+        model = Model(identity, device, plain=True)
+        auditor = Auditor(model, math.ceil(samples * LEAVES), chance)
+        for address, index in chosen:
+            job, block = used[address], project.store.read(address)
+            checked[job.unit] += 1
+            if block and auditor.confirms(job, index, block.items[index - address.start]):
+                agreed[job.unit] += 1
             else:
                 terminal.say(f"differs  {project.store.path(address)}, answer {index}")
+        model.unload()
     for unit, count in checked.items():
         share = display.percent(agreed[unit] / count)
         terminal.say(f"{agreed[unit]:,} of {display.plural(count, unit)} agree ({share})")
@@ -52,18 +57,18 @@ def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
     terminal.say(f"Verified, with --seed {seed}." if checked else "There are no results to verify.")
 
 
-def _draw(used: dict[Address, Job], samples: int, chance: random.Random) -> list[list[Any]]:
-    """`samples` definitions and one answer of each other sort, in lists that run together."""
-    sorts: dict[type[Job], list[tuple[Address, int]]] = defaultdict(list)
+def _draw(
+    used: dict[Address, Job], samples: int, chance: random.Random
+) -> dict[ModelId, list[Answer]]:
+    """`samples` definitions and one answer of each other sort, by model."""
+    sorts: dict[type[Job], list[Answer]] = defaultdict(list)
     for address, job in used.items():
         if job.repeatable:
             stop = min(address.stop, job.count)
             sorts[type(job)] += [(address, index) for index in range(address.start, stop)]
-    pools = defaultdict(list)
+    chosen = defaultdict(list)
     for sort, answers in sorts.items():
-        for address, index in chance.sample(
-            answers, min(len(answers), samples if sort is Define else 1)
-        ):
-            job = used[address]
-            pools[job.model.revision, job.model.dtype, str(job.pool)].append((address, index))
-    return [pools[key] for key in sorted(pools)]
+        count = min(len(answers), samples if sort is Define else 1)
+        for address, index in chance.sample(answers, count):
+            chosen[used[address].model].append((address, index))
+    return chosen

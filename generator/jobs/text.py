@@ -87,10 +87,6 @@ class Predict(Job):
             "surprisal": np.abs(surprisal.astype(float)).round(4).tolist(),
         }
 
-    def agrees(self, stored: Record, fresh: Record) -> bool:
-        same = np.equal(stored["predicted"], fresh["predicted"]).mean() >= 0.995
-        return bool(same) and super().agrees(stored["surprisal"], fresh["surprisal"])
-
 
 @dataclass(frozen=True, eq=False)
 class Improvise(Job):
@@ -98,7 +94,6 @@ class Improvise(Job):
 
     folder = "references"
     unit = "reference sample"
-    repeatable = False  # one near-tie sends the rest of a sample another way
 
     @property
     def tokens(self) -> float:

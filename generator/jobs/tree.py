@@ -59,8 +59,3 @@ class Grow(Prompted):
                 }
             )
         return {"nodes": nodes, "mass": trees.account(found, self.cutoff)}
-
-    def agrees(self, stored: Any, fresh: Any) -> bool:
-        """Nodes of nearly equal probability may swap places."""
-        before, after = ([node["p"] for node in tree["nodes"]] for tree in (stored, fresh))
-        return super().agrees([stored["mass"], before], [fresh["mass"], after])

@@ -1,7 +1,7 @@
 """One language model, as the rest of Noken sees it. Its weights load at first need."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 import torch
 import transformers
 
-from generator.model import decoding, devices, engine, hub, memory, reading
+from generator.model import audit, decoding, devices, engine, hub, memory, reading
 from generator.model.branching import Branches
 from generator.model.engine import Engine, Use
 from generator.model.identity import ModelId
@@ -120,6 +120,17 @@ class Model:
         backoff = self._backoff("sampling a text from", self._scored_rows(positions))
         ids, predicted = zip(*backoff.map(write, chances), strict=True)
         return np.array(ids), np.array(predicted)
+
+    def score(self, text: Sequence[int | Array], count: int) -> audit.Scores:
+        backoff = self._backoff("reading a text with")
+        return backoff.attempt(lambda: audit.score(self.network, text, count))
+
+    def score_written(self, text: Sequence[int | Array], count: int) -> audit.Scores:
+        """As when it was written, token by token. Some models rescale a text that is long."""
+        if len(text) <= self.engine.horizon:
+            return self.score(text, count)
+        ends = range(len(text) - count + 1, len(text) + 1)
+        return audit.Scores.join([self.score(text[:end], 1) for end in ends])
 
     def _way(self, use: Use, positions: int) -> Way:
         return self._backoff("checking").attempt(lambda: self.engine.way(use, positions))
