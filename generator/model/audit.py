@@ -32,5 +32,5 @@ def score(network: Network, text: Sequence[int | Array], count: int) -> Scores:
         if not isinstance(item, int):
             tokens = Tokens(ids, network.tensor(item[None].astype("float32")), place)
     logits = network.logits(tokens, keep=count)[0]
-    slack = torch.stack([rounding.slack(row, network.dtype) for row in logits])
+    slack = rounding.slack(logits, network.dtype)
     return Scores(network.log_probabilities(logits).cpu().numpy(), slack.cpu().numpy())
