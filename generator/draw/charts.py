@@ -5,133 +5,114 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from xml.etree import ElementTree
 
-import numpy as np
 import vl_convert
-from markupsafe import escape
 
 from generator import display
 from generator.draw import specs
-from generator.draw.panels import Panel
+from generator.draw.panels import Mark, Panel
 from generator.draw.specs import Spec
 
-SVG = "{http://www.w3.org/2000/svg}"
+DOT_REACH = 8  # pixels around a dot that count as pointing at it
+OPENING = re.compile(r'width="([\d.]+)" height="([\d.]+)".*?transform="(translate\(.*?\))"')
 
 
 @dataclass(frozen=True)
-class Piece:
-    """The content of one panel's SVG, or the legend's."""
+class Target:
+    """Where a reader can point at a mark, within the plot. A page lays a link over it."""
 
+    x: float
+    y: float
     width: float
     height: float
-    plain: str
-    linked: str  # with a link over each mark
+    rounding: float
+    about: str
+    href: str
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One panel, or the legend."""
+
+    svg: str  # a whole document, as Vega wrote it
+    width: float
+    height: float
+    to_origin: str  # the transform from the document's corner to that of its plotting area
+    targets: Sequence[Target]
 
 
 @dataclass(frozen=True)
 class Chart:
-    legend: Piece | None
-    panels: list[Piece]
+    legend: Plot | None
+    panels: list[Plot]
     columns: int
 
-    def svg(self, description: str) -> str:
-        """The whole chart as one file."""
-        cell = np.max([(piece.width, piece.height) for piece in self.panels], axis=0)
+    def arrange(self) -> list[tuple[Plot, float, float]]:
+        """Each plot with its place on one sheet: the legend, and under it a grid."""
+        width = max(panel.width for panel in self.panels)
+        height = max(panel.height for panel in self.panels)
         top = self.legend.height if self.legend else 0
         placed = [(self.legend, 0.0, 0.0)] if self.legend else []
-        for index, piece in enumerate(self.panels):
+        for index, panel in enumerate(self.panels):
             row, column = divmod(index, self.columns)
-            placed.append((piece, column * cell[0], top + row * cell[1]))
-        title = escape(display.one_line(description))
-        width, height = np.max([(x + p.width, y + p.height) for p, x, y in placed], axis=0)
-        content = "".join(
-            f'<g transform="translate({x:g} {y:g})">{p.plain}</g>' for p, x, y in placed
-        )
+            placed.append((panel, column * width, top + row * height))
+        return placed
+
+    @property
+    def size(self) -> tuple[float, float]:
+        placed = self.arrange()
         return (
-            f'<svg xmlns="{SVG[1:-1]}" width="{width:g}" height="{height:g}" role="img" '
-            f'viewBox="0 0 {width:g} {height:g}"><title>{title}</title>'
-            f'<rect width="100%" height="100%" fill="#fff"/>{content}</svg>'
+            max(x + plot.width for plot, x, _ in placed),
+            max(y + plot.height for plot, _, y in placed),
         )
 
 
 def draw(panels: Sequence[Panel], columns: int) -> Chart:
     columns = min(columns, len(panels))
-    series = list(dict.fromkeys(display.one_line(m.series) for p in panels for m in p.marks))
-    pieces = [
-        _piece(
-            specs.view(panel, display.one_line(panel.title), columns, series),
-            _rows(panel),
-            fixed=panel.form == "columns" and bool(panel.top),
-        )
-        for panel in panels
-    ]
-    return Chart(_piece(specs.legend(series), []) if len(series) > 1 else None, pieces, columns)
+    marks = [mark for panel in panels for mark in panel.marks]
+    series = list(dict.fromkeys(display.one_line(mark.series) for mark in marks))
+    plots = []
+    for panel in panels:
+        spec, rows = specs.view(panel, columns, series), specs.rows(panel)
+        plots.append(_plot(spec, rows, _targets(panel, spec, rows)))
+    return Chart(_plot(specs.legend(series), [], []) if len(series) > 1 else None, plots, columns)
 
 
-def _piece(spec: Spec, rows: list[Spec], fixed: bool = False) -> Piece:
-    """`fixed` says that the axes do not depend on the values."""
-    text = json.dumps(spec)
-    if fixed:  # Measuring labels is most of the work, and many panels have the same ones.
-        bare = [row | {"y": 0, "low": 0, "high": 0, "about": "", "href": ""} for row in rows]
-        root = ElementTree.fromstring(_render(text, json.dumps(bare), ("marks",)))
-        root[-1].extend(
-            ElementTree.fromstring(_render(text, json.dumps(rows), ("axes", "title")))[-1]
-        )
-    else:
-        root = ElementTree.fromstring(_render(text, json.dumps(rows)))
+def _plot(spec: Spec, rows: list[Spec], targets: Sequence[Target]) -> Plot:
+    svg = vl_convert.vega_to_svg(_with_rows(spec, rows))
+    opening = OPENING.search(svg)
+    assert opening, "Vega begins with the size and the origin"
+    return Plot(svg, float(opening[1]), float(opening[2]), opening[3], targets)
+
+
+def _targets(panel: Panel, spec: Spec, rows: list[Spec]) -> list[Target]:
+    """Vega's own links have no tooltips, and vl-convert points them at another site."""
+    if panel.form == "histogram":
+        return []
+    graph = vl_convert.vega_to_scenegraph(_with_rows(specs.targets(panel, spec), rows))
+    shapes = graph["scenegraph"]["items"][0]["items"][-1]["items"]  # those of the last layer
     targets = []
-    for parent in root.iter():
-        parent.tag = parent.tag.removeprefix(SVG)
-        for key in [k for k in parent.attrib if re.match("aria-|class|role|pointer-events", k)]:
-            del parent.attrib[key]
-        unpainted = [c for c in parent if c.get("class") in ("background", "foreground")]
-        targets += [(parent, child) for child in parent if child.get("fill") == specs.TARGET]
-        parent[:] = [c for c in parent if c not in unpainted and c.get("fill") != specs.TARGET]
-    plain = _content(root)
-    # Vega's own links would be rewritten to another site, and cost a third of the drawing time.
-    for (parent, target), row in zip(targets, rows if targets else [], strict=True):
-        tag, attributes = ("a", {"href": row["href"]}) if row["href"] else ("g", {})
-        link = ElementTree.SubElement(parent, tag, attributes)
-        ElementTree.SubElement(link, "title").text = row["about"]
-        link.append(ElementTree.Element("path", target.attrib))
-    return Piece(float(root.attrib["width"]), float(root.attrib["height"]), plain, _content(root))
+    for shape, mark in zip(shapes, panel.marks, strict=True):
+        reach = 0 if "width" in shape else DOT_REACH
+        x, y = round(shape["x"] - reach, 1), round(shape["y"] - reach, 1)
+        width, height = (round(shape.get(side, 2 * reach), 1) for side in ("width", "height"))
+        targets.append(Target(x, y, width, height, reach, _about(panel, mark), mark.href))
+    return targets
 
 
-def _content(root: ElementTree.Element) -> str:
-    return "".join(ElementTree.tostring(child, "unicode") for child in root)
+def _about(panel: Panel, mark: Mark) -> str:
+    name = mark.x if isinstance(mark.x, str) else f"{panel.x_title} {display.number(mark.x)}"
+    subject = ", ".join(filter(None, [panel.title, mark.series, name]))
+    return display.one_line(f"{subject}: {mark.label if panel.form == 'ranks' else mark.y}")
 
 
-@lru_cache(maxsize=64)
-def _render(spec: str, rows: str, without: tuple[str, ...] = ()) -> str:
-    compiled = {key: part for key, part in json.loads(_compile(spec)).items() if key not in without}
-    next(data for data in compiled["data"] if data["name"] == "points")["values"] = json.loads(rows)
-    return str(vl_convert.vega_to_svg(compiled))
+def _with_rows(spec: Spec, rows: list[Spec]) -> Spec:
+    compiled: Spec = json.loads(_compile(json.dumps(spec)))
+    next(data for data in compiled["data"] if data["name"] == specs.DATA)["values"] = rows
+    return compiled
 
 
 @lru_cache(maxsize=64)
 def _compile(spec: str) -> str:
-    """Compiling costs more than drawing, and many panels differ only in their data."""
+    """Many panels differ only in their data."""
     return json.dumps(vl_convert.vegalite_to_vega(spec))
-
-
-def _rows(panel: Panel) -> list[Spec]:
-    rows = []
-    for mark in panel.marks:
-        x = display.one_line(mark.x) if isinstance(mark.x, str) else mark.x
-        name = x if isinstance(x, str) else f"{panel.x_title} {display.number(x)}"
-        about = ", ".join(filter(None, [panel.title, mark.series, name]))
-        value = mark.label if panel.form == "ranks" else mark.y
-        rows.append(
-            {
-                "x": x,
-                "tick": display.one_line(mark.label) or (x if isinstance(x, str) else f"{x:g}"),
-                "y": mark.y.value,
-                "low": mark.y.low,
-                "high": mark.y.high,
-                "series": display.one_line(mark.series),
-                "about": display.one_line(f"{about}: {value}"),
-                "href": mark.href,
-            }
-        )
-    return rows

@@ -16,7 +16,7 @@ class Mark:
     y: Estimate
     href: str = ""  # the evidence
     series: str = ""
-    label: str = ""  # beside a row, or under a column in place of x
+    label: str = ""  # beside a row, or under a column's x
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,34 @@
 """Vega-Lite specifications of panels. They hold no data, so that like panels share one."""
 
+import json
 from typing import Any
 
+from generator import display
 from generator.draw.panels import FAINT, GRID, INK, SERIES, Panel
 
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 SIZES = {1: (450, 200), 2: (290, 150), 3: (170, 110)}  # of a plot, by the number in a row
 ROW_WIDTH = 320
-TARGET = "#010203"  # the fill that marks the unseen shapes, one a mark, which become links
-Spec = dict[str, Any]
+DATA = "points"  # the name under which a specification expects its rows
+Spec = dict[str, Any]  # Vega's JSON
 
 
-def view(panel: Panel, title: str, columns: int, series: list[str]) -> Spec:
+def rows(panel: Panel) -> list[Spec]:
+    return [
+        {
+            "index": index,
+            "x": display.one_line(mark.x) if isinstance(mark.x, str) else mark.x,
+            "label": display.one_line(mark.label),
+            "y": mark.y.value,
+            "low": mark.y.low,
+            "high": mark.y.high,
+            "series": display.one_line(mark.series),
+        }
+        for index, mark in enumerate(panel.marks)
+    ]
+
+
+def view(panel: Panel, columns: int, series: list[str]) -> Spec:
     shares = any(mark.y.count is not None for mark in panel.marks)
     value: Spec = {
         "type": "quantitative",
@@ -24,7 +41,20 @@ def view(panel: Panel, title: str, columns: int, series: list[str]) -> Spec:
     build = {"rows": _sideways, "ranks": _sideways, "columns": _columns, "histogram": _histogram}
     layers = build.get(panel.form, _lines)(panel, value, _colour(series) | {"legend": None})
     width, height = SIZES[columns]
-    return _FRAME | {"title": title or None, "width": width, "height": height} | layers
+    title = display.one_line(panel.title) or None
+    return _FRAME | {"title": title, "width": width, "height": height} | layers
+
+
+def targets(panel: Panel, spec: Spec) -> Spec:
+    """The same scales without the axes, and a last layer with a shape to point at for each mark."""
+    if panel.form in ("rows", "ranks"):
+        layer = _layer("bar", {"x": {"value": 0}, "x2": {"value": ROW_WIDTH}})
+    elif panel.form == "columns":
+        layer = _layer("bar", {"y": {"value": 0}, "y2": {"value": "height"}})
+    else:
+        layer = spec["layer"][-1]  # the dots
+    config = _CONFIG | {"axis": {"disable": True}}
+    return spec | {"title": None, "config": config, "layer": [*spec["layer"], layer]}
 
 
 def legend(series: list[str]) -> Spec:
@@ -58,14 +88,7 @@ def _sideways(panel: Panel, value: Spec, colour: Spec) -> Spec:
         _layer("bar", at) if panel.form == "rows" else _layer("circle", at, size=80, opacity=1),
         _layer("rule", _span("x", value), color=INK),
         _layer(
-            "text", {"x": value | {"field": "high"}, "text": {"field": "tick"}}, align="left", dx=8
-        ),
-        _layer(
-            "bar",
-            {"x": {"value": 0}, "x2": {"value": ROW_WIDTH}},
-            fill=TARGET,
-            fillOpacity=0,
-            opacity=1,
+            "text", {"x": value | {"field": "high"}, "text": {"field": "label"}}, align="left", dx=8
         ),
     ]
     several = len({mark.series for mark in panel.marks}) > 1
@@ -75,18 +98,17 @@ def _sideways(panel: Panel, value: Spec, colour: Spec) -> Spec:
 
 
 def _columns(panel: Panel, value: Spec, colour: Spec) -> Spec:
-    axis = {"labelAngle": 0, "labelOverlap": "greedy", "labelExpr": "split(datum.label, '↵')"}
-    x = {"field": "tick", "type": "ordinal", "sort": None, "title": panel.x_title, "axis": axis}
+    lines = [[f"{mark.x:g}", *filter(None, [mark.label])] for mark in panel.marks]
+    axis = {
+        "labelAngle": 0,
+        "labelOverlap": "greedy",
+        "labelLimit": 0,  # measuring labels is most of the work
+        "labelExpr": f"{json.dumps(lines)}[datum.value]",
+    }
+    x = {"field": "index", "type": "ordinal", "title": panel.x_title, "axis": axis}
     layers = [
         _layer("bar", {"y": value | {"field": "y"}, "color": colour}),
         _layer("rule", _span("y", value), color=INK),
-        _layer(
-            "bar",
-            {"y": {"value": 0}, "y2": {"value": "height"}},
-            fill=TARGET,
-            fillOpacity=0,
-            opacity=1,
-        ),
     ]
     return {"encoding": {"x": x}, "layer": layers}
 
@@ -107,7 +129,6 @@ def _lines(panel: Panel, value: Spec, colour: Spec) -> Spec:
         _layer("area", _span("y", value) | {"color": colour}, opacity=0.18),
         _layer("line", at, strokeWidth=1.8),
         _layer("circle", at, size=22, opacity=1),
-        _layer("circle", {"y": at["y"]}, size=220, fill=TARGET, fillOpacity=0, opacity=1),
     ]
     return {"encoding": {"x": x}, "layer": layers}
 
@@ -151,4 +172,4 @@ _CONFIG = {
         "tickColor": GRID,
     },
 }
-_FRAME: Spec = {"data": {"name": "points"}, "config": _CONFIG}
+_FRAME: Spec = {"data": {"name": DATA}, "config": _CONFIG}

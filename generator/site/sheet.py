@@ -109,7 +109,7 @@ class Sheet:
 
     def chart(self, key: str, panels: Sequence[Panel], caption: str, columns: int = 2) -> Markup:
         chart = charts.draw(panels, columns)
-        alone = chart.svg(caption)
+        alone = self._jinja.get_template("chart.svg").render(chart=chart, caption=caption)
         picture = raster.png(alone, scale=1.5)
         self.file(f"charts/{key}.svg", alone.encode())
         self.file(f"charts/{key}.png", picture)

@@ -91,7 +91,7 @@ def _panels(centre: Centre, normalised: bool, sheet: Sheet) -> list[Panel]:
                     noise,
                     centre.estimate(metric, found),
                     sheet.link(page, anchor(noise)),
-                    label=f"{noise:g}\n{distances(found).mean():.2f}" if normalised else "",
+                    label=f"{distances(found).mean():.2f}" if normalised else "",
                 )
                 for noise, found in levels.items()
             ],
