@@ -112,7 +112,7 @@ def _predictions(model: Model, truth: Truth, length: int) -> bool:
 
 def _reference(model: Model, truth: Truth, length: int) -> bool:
     chances = np.random.RandomState(0).random_sample((2, length))
-    for chance, ids, predicted in zip(chances, *model.improvise(chances), strict=True):
+    for chance, ids, predicted in zip(chances, *model.sample(chances), strict=True):
         scores = truth.stepwise([model.vocabulary.start_id, *ids[:-1].tolist()], length)
         shares = scores.softmax(dim=1).numpy()
         upper = shares.cumsum(axis=1)[range(length), ids]

@@ -10,8 +10,8 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from benchmarks.harness import ROOT, SHOWCASE, header, row, timed
-from generator.compute import Bench
-from generator.pipeline import Options, build
+from generator.build.models import Models
+from generator.build.pipeline import Options, build
 
 
 def run() -> None:
@@ -64,7 +64,7 @@ def run() -> None:
             for style in ("pebbles", "glass"):  # the first loads what `serve` would have loaded
                 artwork(text, f'style = "{style}"')
                 with redirect_stdout(io.StringIO()):
-                    _, seconds = timed(lambda: build(Options(source, folder / "gallery"), Bench()))
+                    _, seconds = timed(lambda: build(Options(source, folder / "gallery"), Models()))
             row("The same, in the running process of `serve`", f"{seconds:.2f} s", "", target)
 
         (source / "exhibits/zone.md").write_text('+++\nkind = "token-zone"\nseed = 7\n+++\n')

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from generator.model.model import Model
-from generator.pins import Pins
+from generator.results.pins import Pins
 from generator.source.settings import ModelSettings
 from generator.space.clouds import Zone
 from generator.space.table import Array

@@ -18,9 +18,11 @@ import numpy as np
 from textblob.en import parser
 
 from benchmarks.harness import header, row
-from generator.jobs.text import Colour, Improvise
+from generator.basics.sealed import Sealed
 from generator.model.model import Model
-from generator.source import prose
+from generator.questions.placing import Colour
+from generator.questions.predicting import SampleReference
+from generator.source import cleaning
 from generator.source.fields import read_text
 from generator.space.axes import Reading
 from generator.space.table import Array
@@ -75,11 +77,12 @@ def planted_auc(planted: Array, others: Array) -> float:
 
 class Measurer:
     def __init__(self, model: Model) -> None:
-        self.model, self.reference = model, Improvise(model.identity).answer(model, 0)
+        self.model, self.reference = model, SampleReference(model.identity).answer(model, 0)
 
     def colour(self, ids: Array) -> tuple[Reading, dict[str, Array]]:
         reading = Reading(ids, *self.model.predict(ids.tolist(), len(ids)))
-        axes = Colour(self.model.identity, reading, reading, self.reference).answer(self.model, 0)
+        question = Colour(self.model.identity, Sealed(reading), Sealed(reading), self.reference)
+        axes = vars(question.answer(self.model, 0))
         return reading, {grammar: np.array(values) for grammar, values in axes.items()}
 
     def measure(self, text: str, turn: int) -> dict[str, list[float]] | None:
@@ -132,7 +135,7 @@ def run(model: Model, files: list[Path]) -> dict[str, Array]:
         )
 
     for turn, file in enumerate(files):
-        text = prose.unwrap(prose.strip_gutenberg(read_text(file).content))
+        text = cleaning.unwrap(cleaning.strip_gutenberg(read_text(file)))
         if result := measurer.measure(text, turn):
             results.append(result)
             report(file.name, result)

@@ -8,9 +8,9 @@ import torch
 
 from benchmarks.baselines import Plain
 from benchmarks.harness import SHOWCASE, header, row, timed, zone_points
-from generator.jobs.text import WINDOW, windows
-from generator.jobs.tree import Grow
 from generator.model.model import Model
+from generator.questions.growing import Grow
+from generator.questions.predicting import WINDOW, windows
 from generator.source import defaults
 from generator.space.points import Token
 from generator.space.table import Array
@@ -83,23 +83,23 @@ def _product_speed() -> float:
 
 def tree(model: Model, plain: Plain, nodes: int) -> None:
     point = Token(" thief")
-    job = Grow(model.identity, defaults.TREE_PROMPT, defaults.LENGTH, point, 5, 1e-9, nodes)
-    grown, fast = timed(lambda: job.answer(model, 0)["nodes"])
+    question = Grow(model.identity, defaults.TREE_PROMPT, defaults.LENGTH, point, 5, 1e-9, nodes)
+    grown, fast = timed(lambda: question.answer(model, 0).nodes)
     paths: list[tuple[int, ...]] = [()]
     for node in grown:
-        paths.append((*paths[node["parent"]], node["id"]))
+        paths.append((*paths[node.parent], node.id))
     # The baseline needs a pass for every node that could have children. A sample is timed.
-    inner = [0, *(i for i, node in enumerate(grown, 1) if not node["ended"])]
+    inner = [0, *(i for i, node in enumerate(grown, 1) if not node.ended)]
     vector, sample = point.locate(model.space), inner[:: max(1, len(inner) // 60)]
     chances, slow = timed(
-        lambda: {i: plain.next_logits(vector, job.prompt, paths[i]).softmax(0) for i in sample}
+        lambda: {i: plain.next_logits(vector, question.prompt, paths[i]).softmax(0) for i in sample}
     )
     slow *= len(inner) / len(sample)
-    before = [1.0, *(node["p"] for node in grown)]
+    before = [1.0, *(node.p for node in grown)]
     error = max(
-        abs(node["p"] / before[node["parent"]] / float(chances[node["parent"]][node["id"]]) - 1)
+        abs(node.p / before[node.parent] / float(chances[node.parent][node.id]) - 1)
         for node in grown
-        if node["parent"] in chances
+        if node.parent in chances
     )
     times = f"{fast:.1f} s", f"{slow:.0f} s", f"{slow / fast:.1f}x"
     row(f"Tree of {len(paths):,} nodes; a pass for each", *times, f"within {error:.0e}")

@@ -5,13 +5,15 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from generator import __version__, terminal
+from generator import __version__
+from generator.basics import terminal
 from generator.errors import NokenError, explain
 
 FOLDER = click.Path(path_type=Path, readable=False)
@@ -65,14 +67,14 @@ def noken(context: click.Context, /, device: str, dry_run: bool, **options: Any)
         return
     if options["fresh"] and options["frozen"]:
         raise click.UsageError("--fresh needs the model that --frozen forbids. Choose one.")
-    from generator import pipeline, ranks
-    from generator.compute import Bench
+    from generator.build import pipeline, ranks, runner
+    from generator.build.models import Models
 
-    if ranks.rank():
-        return None if dry_run else ranks.follow(Bench(device).run)
-    if dry_run:
-        return pipeline.dry_run(pipeline.Options(**options), device)
-    pipeline.build(pipeline.Options(**options), Bench(device))
+    if not ranks.rank():
+        run = pipeline.dry_run if dry_run else pipeline.build
+        run(pipeline.Options(**options), Models(device))
+    elif not dry_run:
+        ranks.follow(partial(runner.answer, models=Models(device)))
 
 
 @noken.command()

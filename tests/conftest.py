@@ -146,7 +146,7 @@ def site(tmp_path, tiny_model):
 @pytest.fixture(autouse=True)
 def render_in_this_process(monkeypatch):
     """Tiny exhibits render sooner than helpers start. Builds in other processes still use them."""
-    monkeypatch.setattr("generator.rendering.FEWEST_IN_PARALLEL", 1000)
+    monkeypatch.setattr("generator.build.processes.FEWEST_IN_PARALLEL", 1000)
 
 
 @pytest.fixture(scope="session")

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import transformers.models.llama.modeling_llama  # noqa: F401
 
-import generator.model.model
-import generator.pipeline  # noqa: F401
+import generator.build.pipeline
+import generator.model.model  # noqa: F401
 from generator import cli
 
 

@@ -23,7 +23,7 @@ from generator.draw import cells, colour
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.palettes import PALETTES
 from generator.draw.styles import STYLES
-from generator.jobs.text import windows
+from generator.questions.predicting import windows
 from generator.source import defaults
 from generator.source.reading import trim
 from generator.space.clusters import find_clusters

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from generator.model.network import Network
-from generator.source import prose
+from generator.source import cleaning
 from tests.conftest import POEM, SHOWCASE, Site, snapshot
 
 FRENCH = "Le cœur a ses raisons — « déjà » l’été.\nOù est la forêt ?\n\nÇa, c’est fini."
@@ -167,13 +167,13 @@ def wrap(text, width):
 
 @pytest.mark.parametrize("width", [60, 72, 80, 100])
 def test_hard_wrapped_prose_is_joined_and_its_verse_is_not(width):
-    assert prose.unwrap(wrap(STORY, width)) == STORY
-    assert prose.unwrap(f"{wrap(STORY, width)}\n\n{POEM}") == f"{STORY}\n\n{POEM}"
+    assert cleaning.unwrap(wrap(STORY, width)) == STORY
+    assert cleaning.unwrap(f"{wrap(STORY, width)}\n\n{POEM}") == f"{STORY}\n\n{POEM}"
 
 
 @pytest.mark.parametrize("path", sorted(SHOWCASE.glob("texts/*.txt")), ids=lambda path: path.stem)
 def test_verse_code_and_lists_keep_their_lines(path):
-    assert prose.unwrap(path.read_text("utf-8")) == path.read_text("utf-8")
+    assert cleaning.unwrap(path.read_text("utf-8")) == path.read_text("utf-8")
 
 
 def test_a_gutenberg_file_is_read_as_its_text(site):

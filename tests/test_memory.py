@@ -76,7 +76,7 @@ def grow(model):
 WORK = {
     "growing a tree": grow,
     "reading a text": lambda model: model.predict(model.vocabulary.encode(POEM)[:90], 80),
-    "sampling a text": lambda model: model.improvise(np.random.RandomState(0).rand(30, 6)),
+    "sampling a text": lambda model: model.sample(np.random.RandomState(0).rand(30, 6)),
     "writing a definition": lambda m: list(m.define(defaults.PROMPT, 1, zone_points(m, 30))),
 }
 

@@ -3,7 +3,7 @@
 import pytest
 
 from generator.kinds import KINDS
-from generator.source.site import load_site
+from generator.source.documents import load_site
 from tests.conftest import Site, snapshot
 
 

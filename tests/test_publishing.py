@@ -10,10 +10,11 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from generator.jobs.tree import Grow
 from generator.model.vocabulary import Vocabulary
-from generator.site.evidence import Withhold
+from generator.questions.growing import Grow, Tree, TreeNode
+from generator.results.gate import Gate
 from generator.source import defaults
+from generator.space.trees import Mass
 from tests.conftest import POEM, snapshot
 
 NASTY = (
@@ -162,12 +163,8 @@ def test_a_tree_withholds_whole_words_and_no_others(site, monkeypatch):
         [" a", " sl", "ut"],
     ]
     paths = list(dict.fromkeys(tuple(b[:n]) for b in branches for n in range(len(b) + 1)))
-    nodes = [
-        {"parent": paths.index(path[:-1]), "id": 1, "text": path[-1], "p": 0.4 ** len(path)}
-        for path in paths[1:]
-    ]
-    mass = dict.fromkeys(["finished", "outside_top", "below_cutoff", "over_budget"], 0.25)
-    monkeypatch.setattr(Grow, "answer", lambda *_: {"nodes": nodes, "mass": mass})
+    nodes = [TreeNode(paths.index(p[:-1]), 1, p[-1], 0.4 ** len(p), False) for p in paths[1:]]
+    monkeypatch.setattr(Grow, "answer", lambda *_: Tree(tuple(nodes), Mass(0.1, 0.2, 0.3, 0.4)))
     site.exhibit("tree", "tree")
     site.run()
 
@@ -180,7 +177,7 @@ def test_a_tree_withholds_whole_words_and_no_others(site, monkeypatch):
 
 
 def test_the_default_patterns_guard_the_showcase(showcase):
-    withhold = Withhold(defaults.WITHHOLD)
+    withhold = Gate(defaults.WITHHOLD).withholds
     assert withhold(" a kind of Pornography")
     assert all(map(withhold, ["to have sex with", "a sex worker", "sexually active", "sexy"]))
     innocent = ["Essex", "a grape", "analysis", "a cocktail", "spices", "Dickens", "both sexes"]

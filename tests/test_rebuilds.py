@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from generator import rendering
+from generator.build import stamps
 from tests.conftest import POEM, Site, snapshot
 
 THEMES = {"vowels": ["a", "e"], "others": ["t", "s"]}
@@ -59,7 +59,7 @@ def test_what_outdated_code_rendered_is_not_kept(site, monkeypatch):
     """As under `serve`, when a style is edited while the old one is still in memory."""
     site.exhibit("words", "definitions", tokens=["king"])
     with monkeypatch.context() as patch:
-        patch.setattr(rendering, "CODE_AT_START", {"styles/glass.py": "as it was"})
+        patch.setattr(stamps, "CODE_AT_START", {"styles/glass.py": "as it was"})
         site.run()
     assert "render   words" in site.run()
     assert "render   words" not in site.run()

@@ -20,7 +20,7 @@ from scipy import stats
 from scipy.spatial import KDTree
 
 from generator.space import decay
-from generator.space.definitions import EMPTY_WORDS
+from generator.space.keywords import EMPTY_WORDS
 from tests.conftest import SHOWCASE, Site
 
 EXHIBITS = {  # and the values that each offers to prose

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from generator.store import Address, Block, Store
+from generator.results.store import Address, Block, Store
 from tests import tiny
 from tests.conftest import POEM, ROOT, Site, git, snapshot
 

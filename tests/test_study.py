@@ -14,7 +14,8 @@ from benchmarks.harness import open_model
 from generator.source import defaults
 from generator.space import decay, statistics, trees
 from generator.space.clouds import Around
-from generator.space.definitions import frequent_phrases, keystrings, matcher
+from generator.space.definition import Definition
+from generator.space.keywords import frequent_phrases, keystrings, matcher
 from generator.space.points import Token
 from tests.conftest import SHOWCASE, run_here
 
@@ -160,10 +161,14 @@ def test_half_life_intervals_cover_the_truth():
 
 
 def test_keystrings_and_phrases():
-    assert keystrings(" a person who steals from others, or a thief.", " thief") == ["steal"]
+    def said(text):
+        return Definition(text, (), (), 0)
+
+    thief = said(" a person who steals from others, or a thief.")
+    assert keystrings(thief, " thief").unseal() == ["steal"]
     assert [bool(matcher(["hole"]).search(text)) for text in ("Holes", "whole")] == [True, False]
     texts = ["a set of rules for", "a set of rules that", "the art of healing"]
-    assert frequent_phrases(texts, 5, lambda text: False) == [("a set of rules", 2)]
+    assert frequent_phrases(list(map(said, texts)), 5) == {"a set of rules": 2}
 
 
 def test_a_harvest_that_cannot_finish_ends_and_says_so(site):

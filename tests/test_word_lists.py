@@ -4,7 +4,7 @@ import pytest
 
 from generator.errors import NokenError
 from generator.kinds import KINDS
-from generator.source.site import load_site
+from generator.source.documents import load_site
 from tests.conftest import Site
 
 TEN = ["fool", "king", "moon", "bees", "clock", "town", "bread", "river", "thief", "radio"]

@@ -6,19 +6,19 @@ from pathlib import Path
 
 import tomlkit
 
-from generator import terminal
+from generator.basics import terminal
+from generator.basics.files import write_atomically
 from generator.errors import NokenError
-from generator.files import write_atomically
 from generator.kinds import KINDS
+from generator.source.documents import RESERVED_EXHIBITS, load_site, title_from
 from generator.source.fields import read_text
-from generator.source.site import RESERVED_EXHIBITS, load_site, title_from
 
 
 def add(file: Path, source: Path, name: str | None, **choices: str | None) -> None:
     load_site(source, KINDS)
     if not file.is_file():
         raise NokenError("there is no such file.", "Give the path of a text file.", file)
-    text = read_text(file).content
+    text = read_text(file)
     stem = unicodedata.normalize("NFC", name or file.stem)
     name = name or "-".join(re.findall(r"[^\s!-/:-@\[-`{-~]+", stem)).lower() or "text"
     taken = {path.stem.casefold() for path in source.glob("exhibits/*")} | RESERVED_EXHIBITS
@@ -32,7 +32,7 @@ def add(file: Path, source: Path, name: str | None, **choices: str | None) -> No
         copy = source / file.resolve().relative_to(source.resolve())
     elif not copy.exists():
         created[copy] = f"{text}\n"
-    elif read_text(copy).content != text:
+    elif read_text(copy) != text:
         raise NokenError("holds another text.", "Give another --name.", copy)
     settings = {
         "kind": "artwork",

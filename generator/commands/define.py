@@ -4,20 +4,20 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from generator import display, terminal
-from generator.compute import Bench
+from generator.basics import display, terminal
+from generator.build.models import Models
 from generator.errors import raise_together
-from generator.jobs.define import Define
-from generator.kinds.base import Defining
-from generator.pins import Pins
+from generator.kinds.kind import Defining
+from generator.questions.writing import Define
+from generator.results.pins import Pins
+from generator.source.documents import load_settings
 from generator.source.fields import Distance, Samples, Word
-from generator.source.site import load_settings
 from generator.source.validation import validate
 from generator.space.clouds import Around
 from generator.space.points import Token
 
 
-class Request(Defining):
+class Request(Defining[None]):
     word: Word
     noise: Distance
     samples: Samples
@@ -31,13 +31,13 @@ def define(source: Path, device: str, **options: Any) -> None:
     given = {"kind": "define", "samples": 5 if given["noise"] else 1} | given
     asked = validate(Request, Request.inherit(given, load_settings(source)), Path("define"), source)
 
-    model = Bench(device).load(Pins(source).identify(asked))
+    model = Models(device).use(Pins(source).identify(asked))
     word = Token(asked.word)
     cloud = Around(word, asked.noise, "normalised" if asked.normalise else "plain", asked.seed)
-    job = Define(model.identity, asked.prompt, asked.length, cloud)
-    raise_together(list(job.faults(model)))
+    question = Define(model.identity, asked.prompt, asked.length, cloud)
+    raise_together(list(question.faults(model)))
     token = model.vocabulary.texts[word.identify(model.vocabulary)]
     terminal.warn(f"{display.token(token)} in {model.identity.name}, with noise {asked.noise:g}:")
-    found = job.answer_all(model, [(job, index) for index in range(asked.samples)])
-    for text, count in Counter(definition["text"] for definition in found).most_common():
+    found = question.answer_all(model, [(question, index) for index in range(asked.samples)])
+    for text, count in Counter(definition.text for definition in found).most_common():
         terminal.say(f"{count:4} × " * (asked.samples > 1) + display.one_line(text.strip()))

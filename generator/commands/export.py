@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from generator import terminal
+from generator.basics import terminal
+from generator.basics.files import write_atomically
+from generator.build.project import Project
 from generator.draw.printing import FORMATS, Paper
 from generator.errors import NokenError, blame
-from generator.files import write_atomically
 from generator.kinds.painted import Painted
-from generator.plan import Project
 
 
 def export(
@@ -46,15 +46,11 @@ def export(
                 "Leave out --style and --fill, and keep a margin.",
             )
         settings.check(site, [])
-    lab = project.lab(exhibit.name)
-    if missing := project.survey(lab):
-        raise project.refusal(exhibit.name, missing)
-
-    recipe = settings.recipe(exhibit.title, site, lab.provenance()[0])
+    lookup = project.finished(exhibit.name)
+    picture = settings.picture(settings.compute(lookup), site)
+    recipe = settings.recipe(exhibit.title, site, lookup.provenance()[0])
     recipe["export"] = {"exhibit": exhibit.name, "format": form, "paper_mm": asdict(sheet)}
     ending = "plotter.svg" if form == "plotter" else form
     file = file or Path(f"{exhibit.name}-{paper.lower()}.{ending}")
-    write_atomically(
-        file, FORMATS[form](settings.picture(settings.compute(lab), site), sheet, recipe)
-    )
+    write_atomically(file, FORMATS[form](picture, sheet, recipe))
     terminal.say(f"Wrote {file}: {sheet.width:g} × {sheet.height:g} mm.")

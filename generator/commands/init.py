@@ -6,7 +6,7 @@ from pathlib import Path
 
 import tomlkit
 
-from generator import terminal
+from generator.basics import terminal
 from generator.commands.workflow import write_workflow
 from generator.errors import NokenError
 from generator.source import defaults

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from generator import display, terminal
-from generator.plan import Project
+from generator.basics import display, terminal
+from generator.build.project import Project
+from generator.kinds.kind import AnyKind
+from generator.questions.writing import Define
 
 
 def prune(source: Path, delete: bool) -> None:
@@ -11,14 +13,15 @@ def prune(source: Path, delete: bool) -> None:
     unused = set(project.store.addresses())
     unfinished = []
     for name, exhibit in project.site.exhibits.items():
-        lab = project.lab(name)
-        if project.survey(lab):
+        survey = project.survey(name)
+        if survey.missing:
             unfinished.append(exhibit)
             # A block that another overlaps is wanted if that one proves to be damaged.
-            unused -= {a for job in lab.asked for a in project.store.addresses(job.key)}
-        unused -= lab.used.keys()
+            for question in survey.asked:
+                unused -= set(project.store.addresses(question.key))
+        unused -= survey.used.keys()
     for exhibit in unfinished:
-        if doubtful := {a for a in unused if exhibit.settings.may_ask_later(a.folder)}:
+        if doubtful := {a for a in unused if _may_ask_later(exhibit.settings, a.folder)}:
             unused -= doubtful
             command = "noken serve --drafts" if exhibit.settings.draft else "noken"
             terminal.say(
@@ -40,3 +43,11 @@ def prune(source: Path, delete: bool) -> None:
         terminal.say(
             f"Removed {total}." if delete else f"{total}. `noken prune --yes` removes them."
         )
+
+
+def _may_ask_later(settings: AnyKind, folder: str) -> bool:
+    """Whether results in a folder may answer questions that wait for a missing answer."""
+    if settings.follow_ups is None:
+        return True
+    has_control = settings.dtype != "float32" and folder == Define.folder
+    return has_control or any(sort.folder == folder for sort in settings.follow_ups)

@@ -4,11 +4,11 @@ import re
 import tempfile
 from pathlib import Path
 
-from generator import terminal
+from generator.basics import terminal
+from generator.build.models import Models
+from generator.build.pipeline import Options, build
 from generator.commands.branch import Branch
-from generator.compute import Bench
 from generator.errors import NokenError
-from generator.pipeline import Options, build
 from generator.source.reading import read_lines
 
 MOST_BYTES, MOST_FILE_BYTES = 10**9, 100 * 2**20  # GitHub's limits for a site, and for one file
@@ -22,7 +22,7 @@ def publish(source: Path, output: Path, url: str, remote: str, branch: str) -> N
     own_domain = output / "CNAME"
     domain = read_lines(own_domain).strip() if own_domain.is_file() else target.read("CNAME")
     url = url or _public_url(target.address, domain)
-    build(Options(source, output, frozen=True, url=url), Bench())
+    build(Options(source, output, frozen=True, url=url), Models())
 
     files = _files(output)
     with tempfile.TemporaryDirectory(prefix="noken-") as scratch:

@@ -15,10 +15,10 @@ from urllib.parse import urlsplit
 
 import watchfiles
 
-from generator import display, terminal
-from generator.compute import Bench
+from generator.basics import display, terminal
+from generator.build.models import Models
+from generator.build.pipeline import Options, build
 from generator.errors import NokenError, explain
-from generator.pipeline import Options, build
 from generator.site.output import Output
 from generator.site.templating import TEMPLATES
 
@@ -84,7 +84,7 @@ def serve(port: int, device: str, **chosen: Any) -> None:
         )
     if options.drafts:
         options = replace(options, output=output.work / "drafts")
-    state, bench = State(), Bench(device)
+    state, models = State(), Models(device)
     handler = partial(Handler, state=state, directory=str(options.output.resolve()))
     try:
         server = ThreadingHTTPServer(("127.0.0.1", port), handler)
@@ -100,12 +100,12 @@ def serve(port: int, device: str, **chosen: Any) -> None:
     # The first build waits for the watcher's first tick, so that no edit can slip in between.
     for tick, changed in enumerate(changes):
         if changed or not tick:
-            _rebuild(options, bench, state)
+            _rebuild(options, models, state)
 
 
-def _rebuild(options: Options, bench: Bench, state: State) -> None:
+def _rebuild(options: Options, models: Models, state: State) -> None:
     try:
-        build(options, bench)
+        build(options, models)
         state.build, state.error = uuid.uuid4().hex, ""
     except Exception as error:  # whatever went wrong, the next edit may mend it
         expected = isinstance(error, NokenError | OSError)

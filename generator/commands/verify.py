@@ -5,31 +5,26 @@ import random
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from generator import display, terminal
+from generator.basics import display, terminal
+from generator.build.project import Project
 from generator.errors import NokenError, raise_together
-from generator.jobs.audit import Auditor
-from generator.jobs.base import Job
-from generator.jobs.define import Define
 from generator.model.identity import ModelId
 from generator.model.model import Model
-from generator.plan import Project
-from generator.store import Address
+from generator.questions.auditor import Auditor
+from generator.questions.question import AnyQuestion
+from generator.questions.writing import Define
+from generator.results.store import Address
 
-Answer = tuple[Address, int]  # a block, and an index in its job's series
+Answer = tuple[Address, int]  # a block, and an index in its question's series
 LEAVES = 0.25  # of a tree, for each definition that is checked
 NEAR_TIES = 0.02  # of definitions may differ, since machines round differently
 
 
 def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
     project = Project.open(source, frozen=True)
-    used: dict[Address, Job] = {}
-    refusals = []
-    for name in project.site.exhibits:
-        lab = project.lab(name)
-        if missing := project.survey(lab):
-            refusals.append(project.refusal(name, missing))
-        used |= lab.used
-    raise_together(refusals)
+    surveys = [project.survey(name) for name in project.site.exhibits]
+    raise_together([project.refusal(survey) for survey in surveys if survey.missing])
+    used = {address: question for survey in surveys for address, question in survey.used.items()}
 
     seed = random.randrange(10_000) if seed is None else seed
     chance = random.Random(seed)
@@ -38,17 +33,20 @@ def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
         model = Model(identity, device, plain=True)
         auditor = Auditor(model, math.ceil(samples * LEAVES), chance)
         for address, index in chosen:
-            job, block = used[address], project.store.read(address)
-            checked[job.unit] += 1
-            if block and auditor.confirms(job, index, block.items[index - address.start]):
-                agreed[job.unit] += 1
+            question, block = used[address], project.store.read(address)
+            checked[question.unit] += 1
+            assert block, "the survey has read it"
+            (stored,) = question.load([block.items[index - address.start]])
+            if auditor.confirms(question, index, stored):
+                agreed[question.unit] += 1
             else:
                 terminal.say(f"differs  {project.store.path(address)}, answer {index}")
         model.unload()
     for unit, count in checked.items():
         share = display.percent(agreed[unit] / count)
         terminal.say(f"{agreed[unit]:,} of {display.plural(count, unit)} agree ({share})")
-    if any(n - agreed[unit] > NEAR_TIES * n * (unit == Define.unit) for unit, n in checked.items()):
+    allowed = Counter({Define.unit: int(NEAR_TIES * checked[Define.unit])})
+    if checked - agreed - allowed:
         raise NokenError(
             f"the results do not all follow from the model (--seed {seed}).",
             "Compute them again with --fresh.",
@@ -58,14 +56,14 @@ def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
 
 
 def _draw(
-    used: dict[Address, Job], samples: int, chance: random.Random
+    used: dict[Address, AnyQuestion], samples: int, chance: random.Random
 ) -> dict[ModelId, list[Answer]]:
     """`samples` definitions and one answer of each other sort, by model."""
-    sorts: dict[type[Job], list[Answer]] = defaultdict(list)
-    for address, job in used.items():
-        if job.repeatable:
-            stop = min(address.stop, job.count)
-            sorts[type(job)] += [(address, index) for index in range(address.start, stop)]
+    sorts: dict[type[AnyQuestion], list[Answer]] = defaultdict(list)
+    for address, question in used.items():
+        if question.repeatable:
+            stop = min(address.stop, question.count)
+            sorts[type(question)] += [(address, index) for index in range(address.start, stop)]
     chosen = defaultdict(list)
     for sort, answers in sorts.items():
         count = min(len(answers), samples if sort is Define else 1)

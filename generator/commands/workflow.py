@@ -12,8 +12,8 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from generator import terminal
-from generator.files import write_atomically
+from generator.basics import terminal
+from generator.basics.files import write_atomically
 from generator.site.templating import TEMPLATES
 
 PACKAGE = Path(__file__).parent.parent

@@ -4,18 +4,18 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 from xml.etree.ElementTree import Element
 
 import numpy as np
 import svgwrite
 
-from generator import display
+from generator.basics import display
 from generator.draw.cells import Cells
 from generator.draw.colour import to_hex
 from generator.draw.palettes import Palette
 from generator.space.table import Array
 
+Recipe = dict[str, object]  # how to make a picture again
 MAT = 44  # the border around the cells on screen, in SVG units
 # Liberation Sans comes with the rasteriser, so that labels appear on a machine with no fonts.
 SERIF = "'Times New Roman', 'Liberation Serif', Times, 'Liberation Sans', serif"
@@ -49,22 +49,22 @@ class Canvas:
         self.svg = svgwrite.Drawing(debug=False)
         self.root = self.layer = self.svg.g()
 
-    def begin(self, **attributes: Any) -> None:
+    def begin(self, **attributes: object) -> None:
         """Start a group. The marks that follow inherit its attributes."""
         self.layer = self.root.add(self.svg.g(**attributes))
 
-    def path(self, data: str, **attributes: Any) -> None:
+    def path(self, data: str, **attributes: object) -> None:
         self.layer.add(self.svg.path(data, **attributes))
 
-    def disc(self, centre: Array, radius: float, **attributes: Any) -> None:
+    def disc(self, centre: Array, radius: float, **attributes: object) -> None:
         self.layer.add(self.svg.circle(numbers(centre).split(), f"{radius:.2f}", **attributes))
 
-    def text(self, words: str, x: float, y: float, **attributes: Any) -> None:
+    def text(self, words: str, x: float, y: float, **attributes: object) -> None:
         self.layer.add(
             self.svg.text(display.one_line(words), (f"{x:.1f}", f"{y:.1f}"), **attributes)
         )
 
-    def glow(self, stops: Sequence[tuple[float, str, float]], **geometry: Any) -> str:
+    def glow(self, stops: Sequence[tuple[float, str, float]], **geometry: object) -> str:
         """A radial gradient of (offset, colour, opacity) stops, to use as a fill."""
         gradient = self.svg.radialGradient(id=f"g{len(self.svg.defs.elements)}", **geometry)
         for offset, colour, opacity in stops:
@@ -76,7 +76,7 @@ class Canvas:
         view: Array,
         ground: str | None,
         title: str,
-        recipe: dict[str, Any] | None = None,
+        recipe: Recipe | None = None,
         size: Sequence[str] | None = None,
     ) -> str:
         """A whole SVG file that shows the rectangle `view`: x, y, width and height."""
@@ -118,5 +118,5 @@ class Picture:
     def view(self) -> Array:
         return np.array([-MAT, -MAT, *(self.cells.size + 2 * MAT)])
 
-    def svg(self, title: str, recipe: dict[str, Any] | None = None) -> str:
+    def svg(self, title: str, recipe: Recipe | None = None) -> str:
         return self.canvas.document(self.view, self.palette.ground, title, recipe)

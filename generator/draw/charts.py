@@ -8,7 +8,8 @@ from functools import lru_cache
 
 import vl_convert
 
-from generator import display
+from generator.basics import display
+from generator.basics.links import Link
 from generator.draw import specs
 from generator.draw.panels import Mark, Panel
 from generator.draw.specs import Spec
@@ -27,7 +28,7 @@ class Target:
     height: float
     rounding: float
     about: str
-    href: str
+    evidence: Link | None
 
 
 @dataclass(frozen=True)
@@ -96,12 +97,12 @@ def _targets(panel: Panel, spec: Spec, rows: list[Spec]) -> list[Target]:
         reach = 0 if "width" in shape else DOT_REACH
         x, y = round(shape["x"] - reach, 1), round(shape["y"] - reach, 1)
         width, height = (round(shape.get(side, 2 * reach), 1) for side in ("width", "height"))
-        targets.append(Target(x, y, width, height, reach, _about(panel, mark), mark.href))
+        targets.append(Target(x, y, width, height, reach, _about(panel, mark), mark.evidence))
     return targets
 
 
 def _about(panel: Panel, mark: Mark) -> str:
-    name = mark.x if isinstance(mark.x, str) else f"{panel.x_title} {display.number(mark.x)}"
+    name = mark.x if isinstance(mark.x, str) else f"{panel.x} {display.number(mark.x)}"
     subject = ", ".join(filter(None, [panel.title, mark.series, name]))
     return display.one_line(f"{subject}: {mark.label if panel.form == 'ranks' else mark.y}")
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from generator.basics.links import Link
 from generator.space.statistics import Estimate
 
 INK, FAINT, GRID = "#26231f", "#6a645b", "#e4dfd5"  # style.css swaps these in the dark
@@ -11,10 +12,19 @@ SERIES = ["#2f6db0", "#d4622a", "#8a8f98", "#1f9c86", "#b0569e", "#c9a227", "#6b
 
 
 @dataclass(frozen=True)
+class Axis:
+    name: str = ""
+    unit: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+
+@dataclass(frozen=True)
 class Mark:
     x: float | str
     y: Estimate
-    href: str = ""  # the evidence
+    evidence: Link | None = None
     series: str = ""
     label: str = ""  # beside a row, or under a column's x
 
@@ -25,7 +35,7 @@ class Panel:
 
     title: str
     form: Literal["rows", "ranks", "columns", "linear", "log", "histogram"]
-    x_title: str
+    x: Axis
     y_title: str
     marks: Sequence[Mark]
     top: float | None = None  # of the value axis, where panels should share one

@@ -5,14 +5,13 @@ import json
 import logging
 import re
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import vl_convert
 from PIL import ImageCms, PngImagePlugin
 
 from generator.draw import raster
-from generator.draw.canvas import Canvas, Picture, outline
+from generator.draw.canvas import Canvas, Picture, Recipe, outline
 from generator.draw.cells import corners
 from generator.draw.colour import to_hex
 from generator.draw.palettes import ends, strength
@@ -88,14 +87,11 @@ class Paper:
         return np.concatenate([(picture.cells.size - size) / 2, size])
 
 
-Recipe = dict[str, Any]
-
-
 def svg(picture: Picture, paper: Paper, recipe: Recipe, size: list[str] | None = None) -> bytes:
     size = size or [f"{side:g}mm" for side in paper.sheet]
     ground = picture.palette.ground
     return picture.canvas.document(
-        paper.view(picture), ground, recipe["title"], recipe, size
+        paper.view(picture), ground, str(recipe["title"]), recipe, size
     ).encode()
 
 
@@ -113,7 +109,7 @@ def pdf(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     page.bleedbox = page.mediabox
     page.trimbox = RectangleObject((trim, trim, points[0] - trim, points[1] - trim))
     writer.add_metadata(
-        {"/Title": recipe["title"], "/Creator": "Noken", "/Noken": json.dumps(recipe)}
+        {"/Title": str(recipe["title"]), "/Creator": "Noken", "/Noken": json.dumps(recipe)}
     )
     buffer = io.BytesIO()
     writer.write(buffer)
@@ -124,7 +120,7 @@ def png(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     drawn = raster.png(svg(picture, paper, recipe, list(map(str, paper.pixels))).decode(), scale=1)
     image = PngImagePlugin.PngImageFile(io.BytesIO(drawn))  # Image.open refuses a poster's size
     notes = PngImagePlugin.PngInfo()
-    notes.add_itxt("Title", recipe["title"])
+    notes.add_itxt("Title", str(recipe["title"]))
     notes.add_itxt("Noken", json.dumps(recipe))
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     options = {"dpi": (DPI, DPI), "icc_profile": srgb, "pnginfo": notes, "compress_level": 3}
@@ -155,7 +151,7 @@ def plotter(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
             for size in (np.arange(lines[i]) + 0.6) / lines[i]:
                 canvas.path(outline(cells.centres[i] + size * (rims[i] - cells.centres[i])))
     size = [f"{side:g}mm" for side in paper.sheet]
-    return canvas.document(paper.view(picture), None, recipe["title"], recipe, size).encode()
+    return canvas.document(paper.view(picture), None, str(recipe["title"]), recipe, size).encode()
 
 
 FORMATS = {"svg": svg, "pdf": pdf, "png": png, "plotter": plotter}

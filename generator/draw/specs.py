@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from generator import display
+from generator.basics import display
 from generator.draw.panels import FAINT, GRID, INK, SERIES, Panel
 
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
@@ -66,7 +66,7 @@ def _colour(series: list[str]) -> Spec:
     return {"field": "series", "scale": {"domain": series, "range": SERIES}}
 
 
-def _layer(kind: str, encoding: Spec, **style: Any) -> Spec:
+def _layer(kind: str, encoding: Spec, **style: object) -> Spec:
     return {"mark": {"type": kind, **style}, "encoding": encoding}
 
 
@@ -105,7 +105,7 @@ def _columns(panel: Panel, value: Spec, colour: Spec) -> Spec:
         "labelLimit": 0,  # measuring labels is most of the work
         "labelExpr": f"{json.dumps(lines)}[datum.value]",
     }
-    x = {"field": "index", "type": "ordinal", "title": panel.x_title, "axis": axis}
+    x = {"field": "index", "type": "ordinal", "title": str(panel.x), "axis": axis}
     layers = [
         _layer("bar", {"y": value | {"field": "y"}, "color": colour}),
         _layer("rule", _span("y", value), color=INK),
@@ -114,7 +114,7 @@ def _columns(panel: Panel, value: Spec, colour: Spec) -> Spec:
 
 
 def _lines(panel: Panel, value: Spec, colour: Spec) -> Spec:
-    x: Spec = {"field": "x", "type": "quantitative", "title": panel.x_title}
+    x: Spec = {"field": "x", "type": "quantitative", "title": str(panel.x)}
     x["axis"] = {"grid": False, "tickCount": 5, "format": ",~f"}
     if panel.form == "log":  # linear near zero, so that the centroid has a place
         places = [float(mark.x) for mark in panel.marks]
@@ -134,7 +134,7 @@ def _lines(panel: Panel, value: Spec, colour: Spec) -> Spec:
 
 
 def _histogram(panel: Panel, value: Spec, colour: Spec) -> Spec:
-    x = {"field": "x", "type": "quantitative", "title": panel.x_title, "scale": {"zero": False}}
+    x = {"field": "x", "type": "quantitative", "title": str(panel.x), "scale": {"zero": False}}
     encoding = {"x": x | {"axis": {"grid": False}}, "y": value | {"field": "y"}, "color": colour}
     return {
         "layer": [_layer("bar", encoding, width=0.8 * SIZES[1][0] / len(panel.marks))],

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from rich.cells import cell_len
 
-from generator import display
+from generator.basics import display
 from generator.draw.canvas import MONO, SERIF, Picture, outline
 from generator.draw.cells import corners
 from generator.draw.colour import from_hex

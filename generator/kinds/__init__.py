@@ -1,25 +1,25 @@
 """The kinds of exhibit. A new one is a module, a template in templates/kinds, and a line here."""
 
 from generator.kinds.artwork import Artwork
-from generator.kinds.base import Kind
 from generator.kinds.comparison import Comparison
 from generator.kinds.definitions import Definitions
+from generator.kinds.kind import AnyKind
 from generator.kinds.neighbourhood import Neighbourhood
 from generator.kinds.probe import ProbeExhibit
 from generator.kinds.slice import Slice
 from generator.kinds.strata import Strata
 from generator.kinds.token_zone import TokenZone
-from generator.kinds.tree import Tree
+from generator.kinds.tree import TreeExhibit
 from generator.kinds.walk import Walk
 
-KINDS: dict[str, type[Kind]] = {
+KINDS: dict[str, type[AnyKind]] = {
     "artwork": Artwork,
     "definitions": Definitions,
     "token-zone": TokenZone,
     "strata": Strata,
     "neighbourhood": Neighbourhood,
     "walk": Walk,
-    "tree": Tree,
+    "tree": TreeExhibit,
     "probe": ProbeExhibit,
     "slice": Slice,
     "comparison": Comparison,

@@ -1,26 +1,29 @@
 """What `artwork` and `slice` share: a palette, and the files and viewer of a picture."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Generic, TypeVar
 
 import numpy as np
-from markupsafe import Markup
 
 from generator.draw import raster
-from generator.draw.canvas import MAT, Picture
+from generator.draw.canvas import MAT, Picture, Recipe
 from generator.draw.cells import corners
 from generator.draw.palettes import PALETTES, Palette
 from generator.errors import NokenError
-from generator.kinds.base import Kind
+from generator.kinds.kind import Kind
 from generator.site import formats
 from generator.site.sheet import Sheet
+from generator.site.templating import Part
 from generator.source.settings import SiteSettings
 from generator.source.validation import suggest
 
+R = TypeVar("R")
 BITMAP_SIDE = 1360
 LIGHT_SVG = 450_000  # bytes; a heavier picture is shown as a bitmap until the reader zooms
+NOT_IN_RECIPE = {"text", "model", "revision", "description", "order", "draft", "room", "alt"}
 
 
-class Painted(Kind):
+class Painted(Kind[R], Generic[R]):
     palette: str | None = None
 
     @property
@@ -33,16 +36,19 @@ class Painted(Kind):
             raise NokenError(f"palette: `{name}` is unknown.", suggest(name, known))
         return known[name]
 
-    def recipe(self, title: str, site: SiteSettings, provenance: dict[str, Any]) -> dict[str, Any]:
+    def picture(self, results: R, site: SiteSettings) -> Picture:
+        raise NotImplementedError
+
+    def recipe(self, title: str, site: SiteSettings, provenance: Mapping[str, object]) -> Recipe:
         """How to make the picture again. It holds none of the text."""
-        left_out = {"text", "model", "revision", "description", "order", "draft", "room", "alt"}
-        settings = {key: value for key, value in self if key not in left_out and value is not None}
+        given = {key: value for key, value in self if value is not None}
+        settings = {key: value for key, value in given.items() if key not in NOT_IN_RECIPE}
         colours = vars(self.colours(site))
         return {"title": title, "settings": settings, "palette": colours, "provenance": provenance}
 
-    def hang(
-        self, picture: Picture, sheet: Sheet, readouts: dict[str, Any], caption: str
-    ) -> Markup:
+    def publish_picture(
+        self, picture: Picture, sheet: Sheet, readouts: Mapping[str, object], caption: str
+    ) -> Part:
         """Write art.svg, its bitmaps and the viewer's data. Returns the viewer."""
         svg = picture.svg(sheet.title, self.recipe(sheet.title, sheet.site, sheet.provenance))
         width, height = picture.view[2:]
@@ -52,12 +58,12 @@ class Painted(Kind):
         sheet.preview(bitmap, picture.palette.ground, width=540)
         sheet.out.picture = round(width), round(height)
         sheet.out.alt = sheet.out.alt or caption
-        outlines = [
+        outlines = [  # in tenths of a unit, which keeps them whole numbers
             np.round((ring + MAT) * 10).astype(int).ravel().tolist()
             for ring in corners(picture.cells.shapes)
         ]
-        sheet.file("cells.js", formats.to_script("nokenCells", {"outlines": outlines} | readouts))
-        sheet.figure("art", sheet.part("still"), caption, [(sheet.link(), sheet.title)])
+        sheet.file("cells.js", formats.to_script("nokenCells", {"outlines": outlines, **readouts}))
+        sheet.figure("art", sheet.part("still"), caption, {sheet.title: sheet.link()})
         return sheet.part("viewer", vector=len(svg) < LIGHT_SVG, caption=caption)
 
 

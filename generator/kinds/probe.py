@@ -1,108 +1,104 @@
 """`probe`: from a list of words to a direction, and what the model takes that direction to mean."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from generator import display
-from generator.draw.panels import Mark, Panel
+from generator.basics import display
+from generator.draw.panels import Axis, Mark, Panel
 from generator.errors import NokenError
-from generator.jobs.measure import Locate, Validate
-from generator.kinds.base import Defining
-from generator.kinds.growing import Growing
-from generator.lab import Lab
+from generator.kinds.branched import Branched
+from generator.kinds.kind import Defining
+from generator.questions.growing import Tree
+from generator.questions.measuring import Locate, Location, ProbeScores, ScoreProbe
+from generator.results.lookup import Lookup
 from generator.site.sheet import Sheet
+from generator.site.templating import Context
 from generator.source import defaults
 from generator.source.fields import Prompt, WordList
-from generator.source.settings import SiteSettings
+from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.space.clouds import Listed
+from generator.space.definition import Definition
+from generator.space.points import Point
 from generator.space.probes import FEWEST_WORDS, FOLDS, Probe
-from generator.space.statistics import share
-
-LABELS = {"held_out": "True labels", "shuffled": "Shuffled labels (control)"}
 
 
-class ProbeExhibit(Growing, Defining):
+@dataclass(frozen=True)
+class Probed:
+    scores: ProbeScores
+    location: Location
+    definition: Definition
+    tree: Tree
+
+
+class ProbeExhibit(Branched[Probed], Defining[Probed]):
     words: WordList
     tree_prompt: Prompt = defaults.TREE_PROMPT
-
-    follow_ups = ()
 
     @property
     def growing_prompt(self) -> str:
         return self.tree_prompt
 
     @property
-    def point(self) -> Probe:
+    def _probe(self) -> Probe:
         return Probe(tuple(sorted({word.strip() for word in self.words})), self.seed)
 
-    def check(self, site: SiteSettings, used: list[Any]) -> None:
-        if len(self.point.words) < FEWEST_WORDS:
+    def point(self, lookup: Lookup) -> Point:
+        return self._probe
+
+    def check(self, site: SiteSettings, used: Sequence[ExhibitSettings]) -> None:
+        if len(self._probe.words) < FEWEST_WORDS:
             raise NokenError(
-                f"words: there are only {len(self.point.words)} different ones.",
+                f"words: there are only {len(self._probe.words)} different ones.",
                 f"A probe needs {FEWEST_WORDS} that are single tokens.",
             )
 
-    def method(self, lab: Lab) -> dict[str, Any]:
-        return super().method(lab) | {"tree_prompt": self.tree_prompt}
+    def method(self, lookup: Lookup) -> dict[str, object]:
+        return {**super().method(lookup), "tree_prompt": self.tree_prompt}
 
-    def compute(self, lab: Lab) -> list[Any]:
-        jobs = [
-            Validate(lab.model, self.point),
-            Locate(lab.model, self.point),
-            self.define(lab, Listed((self.point,))),
-            self.grow(lab, self.point),
-        ]
-        return [answers[0] for answers in lab.ask(jobs)]
+    def compute(self, lookup: Lookup) -> Probed:
+        scores = lookup.ask(ScoreProbe(lookup.model, self._probe))
+        location = lookup.ask(Locate(lookup.model, self._probe))
+        definition = self.define(lookup, Listed((self._probe,)))
+        tree = self.grow(lookup)
+        return Probed(scores.one(), location.one(), definition.one(), tree.one())
 
-    def render(self, results: list[Any], sheet: Sheet) -> dict[str, Any]:
-        tests, located, definition, tree = results
-        scores = {
-            run: {
-                "precision": share(tests[run]["right"], tests[run]["guessed"]),
-                "recall": share(tests[run]["right"], tests[run]["themed"]),
-            }
-            for run in LABELS
-        }
-        nearest = [token for token in tests["nearest"] if not sheet.withhold(token["text"])]
+    def render(self, results: Probed, sheet: Sheet) -> Context:
+        scores, text = results.scores, results.definition.text.strip()
+        real, control = scores.held_out, scores.shuffled
         data = {
-            "definition": sheet.records([definition])[0],
-            "embedding": located["embedding"],
-            "nearest": nearest,
-            "words": tests["used"],
-            "skipped": tests["skipped"],
-            "others": tests["held_out"]["total"] - tests["held_out"]["themed"],
-            **{
-                run: {k: part.as_json() for k, part in parts.items()}
-                for run, parts in scores.items()
-            },
+            "definition": results.definition,
+            "embedding": results.location.embedding,
+            "nearest": [vars(token) for token in scores.nearest],
+            "words": scores.used,
+            "skipped": scores.skipped,
+            "others": real.others,
+            "held_out": real.estimates,
+            "shuffled": control.estimates,
+            **self.publish_tree(results.tree, "the probe’s direction", sheet),
         }
-        data |= self.publish_tree(tree, "the probe’s direction", sheet)
         sheet.json("data.json", data, "Direction, scores and tree")
-        marks = [
-            Mark(
-                measure,
-                scores[run][measure],
-                sheet.link(fragment="words"),
-                series,
-                f"{scores[run][measure].count} of {scores[run][measure].total}",
-            )
-            for measure in ("precision", "recall")
-            for run, series in LABELS.items()
-        ]
-        themed, total = tests["held_out"]["themed"], tests["held_out"]["total"]
         sheet.chart(
             "scores",
-            [Panel("", "rows", "", "Share", marks, top=1)],
-            f"Telling {themed} listed words from {total - themed:,} others, each judged by a "
+            [_panel(scores, sheet)],
+            f"Telling {real.themed} listed words from {real.others:,} others, each judged by a "
             f"classifier that had not seen it ({FOLDS} folds), with 95% intervals.",
         )
-        text = sheet.withhold.text(definition)
         sheet.searchable(sheet.link(), "Definition", [text])
-        real, control = scores["held_out"], scores["shuffled"]
         sheet.values(
-            finding=f"The direction of these {themed} words is defined as “{text}” and picks out "
-            f"{display.percent(real['recall'].value)} of them when held out, against "
-            f"{display.percent(control['recall'].value)} with shuffled labels.",
+            finding=f"The direction of these {real.themed} words is defined as “{text}” and picks "
+            f"out {display.percent(real.estimates['recall'].value)} of them when held out, against "
+            f"{display.percent(control.estimates['recall'].value)} with shuffled labels.",
             definition=text,
-            **real,
+            **real.estimates,
         )
-        return {"nearest": nearest, "used": tests["used"], "skipped": tests["skipped"]}
+        return {"nearest": scores.nearest, "used": scores.used, "skipped": scores.skipped}
+
+
+def _panel(scores: ProbeScores, sheet: Sheet) -> Panel:
+    runs = {"True labels": scores.held_out, "Shuffled labels (control)": scores.shuffled}
+    marks = []
+    for measure in ("precision", "recall"):
+        for series, guesses in runs.items():
+            part, words = guesses.estimates[measure], sheet.link(fragment="words")
+            marks.append(Mark(measure, part, words, series, f"{part.count} of {part.total}"))
+    return Panel("", "rows", Axis(), "Share", marks, top=1)

@@ -1,141 +1,173 @@
 """`slice`: a map of the definitions on the plane through three points."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from generator import display
+from generator.basics import display
 from generator.draw import territories
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.cells import SIDE, voronoi
 from generator.errors import NokenError
-from generator.jobs.measure import Gist, Locate, Measure
-from generator.kinds.base import Defining
+from generator.kinds.kind import Defining
 from generator.kinds.painted import Painted
-from generator.lab import Lab
-from generator.site.evidence import Group, Withhold
+from generator.questions.measuring import Gist, Locate, Location, Measure
+from generator.results.lookup import Lookup
+from generator.site.evidence import Group
 from generator.site.sheet import Sheet
+from generator.site.templating import Context
 from generator.source.fields import Words
-from generator.source.settings import SiteSettings
+from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.space import planes
-from generator.space.definitions import Definition
+from generator.space.definition import Definition, first_of_each
 from generator.space.planes import Plane
 from generator.space.points import Centroid, Point, Token
 from generator.space.table import Array
 
+LISTED = 12  # territories, on the page
+FEWEST_A_ROUND = 200
 
-@dataclass
+
+@dataclass(frozen=True)
+class Landmark:
+    word: str | None  # None for the centroid
+    place: Array
+
+    @property
+    def label(self) -> str:
+        return "centroid" if self.word is None else display.token(self.word)
+
+    @property
+    def in_a_sentence(self) -> str:
+        return "the centroid" if self.word is None else f"“{display.token(self.word.lstrip(' '))}”"
+
+
+@dataclass(frozen=True)
 class Map:
     places: Array  # [samples, 2], in the unit square
     definitions: list[Definition]
     owners: Array  # each sample's territory
+    firsts: list[int]  # each territory's first sample
     axes: Array  # each territory's colour coordinates
-    landmarks: list[tuple[str, Array]]
+    landmarks: list[Landmark]
     side: float  # in token radii
 
 
-class Slice(Painted, Defining):
+@dataclass(frozen=True)
+class Territory:
+    text: str
+    area: float  # as a share of the map
+    colour: str
+
+
+class Slice(Painted[Map], Defining[Map]):
     tokens: Annotated[Words, Field(min_length=2, max_length=3)]
     samples: Annotated[int, Field(ge=10, le=20_000)] = 1500
     extent: Annotated[float, Field(ge=1.1, le=1000)] = 1.7
 
-    @property
-    def effort(self) -> float:
-        return 1 + self.samples / 1500
-
-    def check(self, site: SiteSettings, used: list[Any]) -> None:
+    def check(self, site: SiteSettings, used: Sequence[ExhibitSettings]) -> None:
         self.colours(site)
         if len({str(word).strip() or word for word in self.tokens}) < len(self.tokens):
             raise NokenError("tokens: one is named twice.", "A plane needs different points.")
 
-    def compute(self, lab: Lab) -> Map:
+    def compute(self, lookup: Lookup) -> Map:
         corners: tuple[Point, ...] = (*map(Token, self.tokens), Centroid())[:3]
+        places, found = self._sample(lookup, corners)
+        owners, firsts = _territories(found)
+        sentences = [found[index].tokens for index in firsts]
+        axes = lookup.ask(Gist(lookup.model, sentences, np.bincount(owners).tolist()))
+        measures = lookup.ask(Measure(lookup.model))
+        replies = [lookup.ask(Locate(lookup.model, corner)) for corner in corners]
+        landmarks, side = self._survey([reply.one() for reply in replies])
+        side /= measures.one().radius
+        return Map(places, found, owners, firsts, np.array(axes.one()), landmarks, side)
+
+    def _sample(self, lookup: Lookup, corners: tuple[Point, ...]) -> tuple[Array, list[Definition]]:
+        """In rounds, each of which looks more closely where the definition changes."""
         places, found = np.empty((0, 2)), list[Definition]()
         batch = planes.first_places(self.seed)
         while len(batch) and len(found) < self.samples:
-            left = self.samples - len(found)
-            cloud, count = Plane(corners, self.extent, batch), min(left, len(batch))
-            later = [self.define(lab, cloud, left - count)]
-            found += lab.ask([self.define(lab, cloud, count)], later)[0]
+            count = min(self.samples - len(found), len(batch))
+            found += self.define(lookup, Plane(corners, self.extent, batch), count).all()
             places = np.vstack([places, batch[:count]])
-            _, firsts, owners = np.unique(
-                np.array([d["text"] for d in found], object), return_index=True, return_inverse=True
-            )
-            batch = planes.next_places(places, owners, max(200, len(found) // 4))
-        sentences = [found[i]["token_ids"] for i in firsts]
-        jobs = [Gist(lab.model, sentences, np.bincount(owners).tolist()), Measure(lab.model)]
-        (axes,), (measures,), *located = lab.ask(jobs + [Locate(lab.model, p) for p in corners])
-        vectors = np.array([record["embedding"] for (record,) in located])
+            owners, _ = _territories(found)
+            batch = planes.next_places(places, owners, max(FEWEST_A_ROUND, len(found) // 4))
+        return places, found
+
+    def _survey(self, corners: list[Location]) -> tuple[list[Landmark], float]:
+        """Where the three points lie on the map, and its side in the model's units."""
+        vectors = np.array([corner.embedding for corner in corners])
         origin, edges = planes.frame(vectors, self.extent)
-        names = [
-            display.token(r["token"]["text"]) if "token" in r else "centroid" for (r,) in located
+        landmarks = [
+            Landmark(corner.token.text if corner.token else None, place)
+            for corner, place in zip(corners, planes.project(vectors, origin, edges), strict=True)
         ]
-        landmarks = list(zip(names, planes.project(vectors, origin, edges), strict=True))
-        side = float(np.linalg.norm(edges[0])) / measures["radius"]
-        return Map(places, found, owners, np.array(axes), landmarks, side)
+        return landmarks, float(np.linalg.norm(edges[0]))
 
     def picture(self, results: Map, site: SiteSettings) -> Picture:
-        withhold = Withhold(site.withhold)
-        texts = {
-            owner: d["text"] for owner, d in zip(results.owners, results.definitions, strict=True)
-        }
-        hidden = np.array([withhold(texts[owner]) for owner in range(len(texts))])
-        names = ["" if hidden[owner] else _label(texts[owner]) for owner in range(len(texts))]
-        axes = np.where(hidden[:, None], 0, results.axes)[results.owners]
+        """A territory whose definition is withheld is grey, and has no name."""
+        definitions = [results.definitions[index] for index in results.firsts]
+        names = ["" if each.withheld else _label(each.text) for each in definitions]
+        withheld = np.array([[each.withheld] for each in definitions])
+        axes = np.where(withheld, 0, results.axes)[results.owners]
         cells = voronoi(results.places * SIDE, np.array([SIDE, SIDE], float))
         picture = Picture(cells, axes, self.colours(site), Canvas())
-        landmarks = [(name, place * SIDE) for name, place in results.landmarks]
+        landmarks = [(landmark.label, landmark.place * SIDE) for landmark in results.landmarks]
         territories.paint(picture, results.owners, names, landmarks)
         return picture
 
-    def render(self, results: Map, sheet: Sheet) -> dict[str, Any]:
+    def render(self, results: Map, sheet: Sheet) -> Context:
         found, picture = results.definitions, self.picture(results, sheet.site)
-        shares = np.bincount(results.owners, picture.cells.areas) / SIDE**2
-        sample = {owner: i for i, owner in enumerate(results.owners)}
+        areas = np.bincount(results.owners, picture.cells.areas) / SIDE**2
         lands = [
-            (sheet.withhold.text(found[sample[o]]), shares[o], picture.colours[sample[o]])
-            for o in range(len(shares))
+            Territory(found[first].text.strip(), area, picture.colours[first])
+            for first, area in zip(results.firsts, areas.tolist(), strict=True)
         ]
-        points = [
-            {"x": x, "y": y, "colour": colour} | record
-            for (x, y), colour, record in zip(
-                results.places.tolist(), picture.colours, sheet.records(found), strict=True
-            )
-        ]
-        ranked = sorted(lands, key=lambda land: -land[1])
+        ranked = sorted(lands, key=lambda land: -land.area)
+        samples = list(zip(results.places.tolist(), picture.colours, found, strict=True))
         data = {
             "side": results.side,
-            "landmarks": [{"label": name, "x": x, "y": y} for name, (x, y) in results.landmarks],
-            "definitions": points,
-            "territories": [{"text": t, "area": area, "colour": c} for t, area, c in ranked],
+            "landmarks": [
+                {"label": each.label, "x": each.place[0], "y": each.place[1]}
+                for each in results.landmarks
+            ],
+            "definitions": [
+                {"x": x, "y": y, "colour": colour, **definition.as_json()}
+                for (x, y), colour, definition in samples
+            ],
+            "territories": [vars(land) for land in ranked],
         }
         sheet.json("data.json", data, "Points and territories")
-        rows = ((x, y, d) for (x, y), d in zip(results.places.tolist(), found, strict=True))
-        sheet.definitions_csv("definitions.csv", ["x", "y"], rows, "Definitions")
-        sheet.evidence(
-            "evidence", "Definitions on the plane", [Group("all", "Commonest first", found)]
-        )
-        through = display.listing(
-            [f"“{name.lstrip('·')}”" for name, _ in results.landmarks[: len(self.tokens)]]
-            + ["the centroid"] * (3 - len(self.tokens))
-        )
+        sheet.definitions_csv(["x", "y"], ((place, each) for place, _, each in samples))
+        everything = Group("all", "Commonest first", found)
+        sheet.evidence("evidence", "Definitions on the plane", [everything])
+        through = display.listing([landmark.in_a_sentence for landmark in results.landmarks])
         sheet.values(
             finding=f"The plane through {through} divides into {len(lands):,} territories; the "
-            f"largest, “{ranked[0][0]}”, covers {display.percent(ranked[0][1])} of the map.",
+            f"largest, “{ranked[0].text}”, covers {display.percent(ranked[0].area)} of the map.",
             territories=f"{len(lands):,}",
             samples=f"{len(found):,}",
         )
         readouts = {
             "owners": results.owners.tolist(),
-            "lands": [[display.one_line(text), display.percent(area)] for text, area, _ in lands],
+            "lands": [[display.one_line(land.text), display.percent(land.area)] for land in lands],
         }
         caption = (
             f"{len(found):,} definitions on a square {display.number(results.side)} token radii "
             "across, sampled more closely where they change. Like colours have like words."
         )
-        return {"viewer": self.hang(picture, sheet, readouts, caption), "lands": ranked[:12]}
+        viewer = self.publish_picture(picture, sheet, readouts, caption)
+        return {"viewer": viewer, "lands": ranked[:LISTED]}
+
+
+def _territories(found: list[Definition]) -> tuple[Array, list[int]]:
+    """Each sample's territory and each territory's first sample, in the order of their texts."""
+    firsts = dict(sorted(first_of_each(found).items()))
+    numbers = {wording: number for number, wording in enumerate(firsts)}
+    return np.array([numbers[definition.wording] for definition in found]), list(firsts.values())
 
 
 def _label(text: str) -> str:

@@ -1,133 +1,172 @@
 """`strata`: how themes and variety change with distance from the centroid."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from generator import display
-from generator.draw.panels import Mark, Panel
-from generator.kinds.base import Defining, limit_definitions
-from generator.lab import Lab
+from generator.basics import display
+from generator.basics.links import Link
+from generator.draw.panels import Axis, Mark, Panel
+from generator.kinds.kind import Comparable, limit_definitions
+from generator.results.lookup import Lookup
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
-from generator.site.templating import link
+from generator.site.templating import Context
 from generator.source import defaults
 from generator.source.fields import Distances, Samples, Themes
-from generator.source.settings import SiteSettings
-from generator.space import definitions as words
+from generator.source.settings import ExhibitSettings, SiteSettings
+from generator.space import keywords
 from generator.space.clouds import Shell
-from generator.space.definitions import Definition
+from generator.space.definition import Definition, commonest
 from generator.space.statistics import Estimate, share, variety
 
-Results = dict[float, list[Definition]]
 RADII = [0.0, 0.05, *(step * 10.0**power for power in range(-1, 4) for step in (1, 2, 5)), 1e4]
-AXIS = "Radius (token radii)"
+RADIUS = Axis("Radius", "token radii")
+PHRASES = 2  # shown at each radius
 
 
-class Strata(Defining):
+@dataclass
+class Stratum:
+    radius: float
+    definitions: list[Definition]
+    theme_keywords: Themes
+
+    @property
+    def anchor(self) -> str:
+        return slug(f"radius {self.radius}")
+
+    @property
+    def title(self) -> str:
+        return f"Radius {self.radius:,g}" if self.radius else "The centroid"
+
+    @cached_property
+    def _themed(self) -> keywords.Themed:
+        return keywords.sort_into_themes(self.definitions, self.theme_keywords)
+
+    @cached_property
+    def themes(self) -> dict[str, Estimate]:
+        total = len(self.definitions)
+        return {name: share(len(held), total) for name, held in self._themed.themes.items()}
+
+    @property
+    def unthemed(self) -> Estimate:
+        return share(len(self._themed.rest), len(self.definitions))
+
+    @cached_property
+    def distinct(self) -> Estimate:
+        return variety([[definition.wording] for definition in self.definitions])
+
+    @cached_property
+    def vocabulary(self) -> Estimate:
+        return keywords.vocabulary(self.definitions)
+
+    @cached_property
+    def phrases(self) -> dict[str, int]:
+        return keywords.frequent_phrases(self._themed.rest, PHRASES)
+
+    @property
+    def commonest(self) -> list[tuple[Definition, int]]:
+        """One, or none if all are withheld."""
+        return commonest(self.definitions)[:1]
+
+    def as_json(self) -> dict[str, object]:
+        keys = ["radius", "definitions", "themes", "distinct", "vocabulary", "unthemed"]
+        return {key: getattr(self, key) for key in keys}
+
+
+class Strata(Comparable[list[Stratum]]):
     radii: Distances = RADII
     samples: Samples = 100
     themes: Themes = defaults.THEMES
 
-    comparable = True
     follow_ups = ()
 
-    def check(self, site: SiteSettings, used: list[Any]) -> None:
+    def check(self, site: SiteSettings, used: Sequence[ExhibitSettings]) -> None:
         limit_definitions(len(self.radii) * self.samples)
 
-    def compute(self, lab: Lab) -> Results:
+    def compute(self, lookup: Lookup) -> list[Stratum]:
         """The centroid is one point, so it is defined once."""
-        jobs = [self.define(lab, Shell(r, self.seed), self.samples if r else 1) for r in self.radii]
-        return dict(zip(self.radii, lab.ask(jobs), strict=True))
+        replies = {
+            radius: self.define(lookup, Shell(radius, self.seed), self.samples if radius else 1)
+            for radius in self.radii
+        }
+        return [Stratum(radius, reply.all(), self.themes) for radius, reply in replies.items()]
 
-    def panels(self, results: Results, name: str) -> list[Panel]:
-        shells = {radius: found for radius, found in results.items() if radius} or results
-        measured = {radius: self._measure(found) for radius, found in shells.items()}
+    def panels(self, results: list[Stratum], name: str) -> list[Panel]:
+        return [*_variety_panels(results, name), *self._theme_panels(results, name)]
 
-        def panel(key: str, title: str, unit: str, top: float | None = None) -> Panel:
-            marks = [
-                Mark(radius, values[key], link(f"{name}/evidence.html", _anchor(radius)))
-                for radius, values in measured.items()
-            ]
-            return Panel(title, "log", AXIS, unit, marks, top)
-
-        return [
-            panel("distinct", "Different definitions", "Definitions"),
-            panel("vocabulary", "Different content words", "Words"),
-            *(panel(f"theme {theme}", theme, "Share", 1) for theme in self.themes),
-            panel("unthemed", "no theme", "Share", 1),
-        ]
-
-    def _measure(self, found: list[Definition]) -> dict[str, Estimate]:
-        themed, rest = words.sort_into_themes(found, self.themes)
-        return {
-            "distinct": variety([[d["text"]] for d in found]),
-            "vocabulary": variety([words.content_words(d["text"]) for d in found]),
-            "unthemed": share(len(rest), len(found)),
-        } | {f"theme {name}": share(len(held), len(found)) for name, held in themed.items()}
-
-    def render(self, results: Results, sheet: Sheet) -> dict[str, Any]:
-        measured = {radius: self._measure(found) for radius, found in results.items()}
-        levels = [
-            {
-                "radius": radius,
-                "definitions": sheet.records(results[radius]),
-                "themes": {name: values[f"theme {name}"].as_json() for name in self.themes},
-                **{key: values[key].as_json() for key in ("distinct", "vocabulary", "unthemed")},
-            }
-            for radius, values in measured.items()
-        ]
-        sheet.json("data.json", {"levels": levels}, "Definitions and themes")
-        rows = ((radius, d) for radius, found in results.items() for d in found)
-        sheet.definitions_csv("definitions.csv", ["radius"], rows, "Definitions")
-        keywords = words.matcher(word for group in self.themes.values() for word in group)
-        groups = [
-            Group(_anchor(radius), _title(radius), found, self._summary(measured[radius]), keywords)
-            for radius, found in results.items()
-        ]
+    def render(self, results: list[Stratum], sheet: Sheet) -> Context:
+        sheet.json("data.json", {"levels": results}, "Definitions and themes")
+        rows = (([each.radius], found) for each in results for found in each.definitions)
+        sheet.definitions_csv(["radius"], rows)
+        marked = keywords.matcher(word for words in self.themes.values() for word in words)
+        groups = [Group(s.anchor, s.title, s.definitions, _summary(s), marked) for s in results]
         sheet.evidence("evidence", "Definitions by radius", groups)
 
-        richness = {radius: values["vocabulary"] for radius, values in measured.items()}
-        peak = max(richness, key=lambda radius: richness[radius].value)
+        peak = max(results, key=lambda stratum: stratum.vocabulary.value)
         sheet.values(
-            finding=_finding(richness, peak), peak=display.number(peak), samples=f"{self.samples:,}"
+            finding=_finding(results, peak),
+            peak=display.number(peak.radius),
+            samples=f"{self.samples:,}",
         )
-        if 0 in results:
-            sheet.values(centroid=sheet.withhold.text(results[0][0]))
-        panels = self.panels(results, sheet.name)
+        if results[0].radius == 0:
+            sheet.values(centroid=results[0].definitions[0].text.strip())
         each = f"{self.samples:,} random points at each radius, with 95% intervals"
-        sheet.chart(
-            "variety", panels[:2], f"Variety among {each}. Each dot leads to its definitions."
-        )
-        sheet.chart("themes", panels[2:], f"The share of each theme among {each}.", columns=3)
-        descent = [
-            (group, sheet.withhold.commonest(group.definitions)[:1], self._phrases(group, sheet))
-            for group in groups
-        ]
+        caption = f"Variety among {each}. Each dot leads to its definitions."
+        sheet.chart("variety", _variety_panels(results, sheet.name), caption)
+        caption = f"The share of each theme among {each}."
+        sheet.chart("themes", self._theme_panels(results, sheet.name), caption, columns=3)
         sheet.figure(
             "descent",
-            sheet.part("descent", levels=descent),
+            sheet.part("descent", strata=results),
             "The commonest definition at each radius, and the commonest phrases of three words or "
             "more outside all themes.",
         )
         return {}
 
-    def _summary(self, values: dict[str, Estimate]) -> str:
-        present = {name: values[f"theme {name}"] for name in self.themes}
-        return " ".join(f"“{name}”: {part}." for name, part in present.items() if part.count)
+    def _theme_panels(self, results: list[Stratum], name: str) -> list[Panel]:
+        shares = {theme: [each.themes[theme] for each in results] for theme in self.themes}
+        shares[defaults.NO_THEME] = [each.unthemed for each in results]
+        return [
+            Panel(theme, "log", RADIUS, "Share", _marks(results, values, name), top=1)
+            for theme, values in shares.items()
+        ]
 
-    def _phrases(self, group: Group, sheet: Sheet) -> list[tuple[str, int]]:
-        rest = words.sort_into_themes(group.definitions, self.themes)[1]
-        return words.frequent_phrases([d["text"] for d in rest], 2, sheet.withhold)
+
+def _variety_panels(results: list[Stratum], name: str) -> list[Panel]:
+    distinct = _marks(results, [stratum.distinct for stratum in results], name)
+    vocabulary = _marks(results, [stratum.vocabulary for stratum in results], name)
+    return [
+        Panel("Different definitions", "log", RADIUS, "Definitions", distinct),
+        Panel("Different content words", "log", RADIUS, "Words", vocabulary),
+    ]
 
 
-def _finding(richness: dict[float, Estimate], peak: float) -> str:
-    best = richness[peak]
+def _marks(results: list[Stratum], values: list[Estimate], name: str) -> list[Mark]:
+    """Without the centroid's single definition, unless it is all that there is."""
+    return [
+        Mark(stratum.radius, value, Link(f"{name}/evidence.html", stratum.anchor))
+        for stratum, value in zip(results, values, strict=True)
+        if stratum.radius or len(results) == 1
+    ]
+
+
+def _summary(stratum: Stratum) -> str:
+    return " ".join(f"“{name}”: {part}." for name, part in stratum.themes.items() if part.count)
+
+
+def _finding(results: list[Stratum], peak: Stratum) -> str:
+    best = peak.vocabulary
     finding = (
-        f"Definitions are most varied at radius {display.number(peak)}, where {best.total:,} of "
-        f"them use {best.value:,.0f} different content words"
+        f"Definitions are most varied at radius {display.number(peak.radius)}, where "
+        f"{best.total:,} of them use {best.value:,.0f} different content words"
     )
-    others = {radius: value for radius, value in richness.items() if radius != peak}
-    rivals = [display.number(r) for r, value in others.items() if not value.differs_from(best)]
+    rivals = [
+        display.number(other.radius)
+        for other in results
+        if other is not peak and not other.vocabulary.differs_from(best)
+    ]
     if not rivals:
         return f"{finding}."
     if len(rivals) == 1:
@@ -136,11 +175,3 @@ def _finding(richness: dict[float, Estimate], peak: float) -> str:
         f"{finding}; the intervals of {len(rivals)} other radii, from {rivals[0]} to "
         f"{rivals[-1]}, overlap with it."
     )
-
-
-def _anchor(radius: float) -> str:
-    return slug(f"radius {radius}")
-
-
-def _title(radius: float) -> str:
-    return f"Radius {radius:,g}" if radius else "The centroid"

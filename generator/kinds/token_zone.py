@@ -1,102 +1,105 @@
 """`token-zone`: definitions of random points in the shell where the tokens live."""
 
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
-from generator import display
-from generator.draw.panels import Mark, Panel
-from generator.jobs.measure import Measure
-from generator.kinds.base import Defining
-from generator.lab import Lab
+from generator.basics import display
+from generator.basics.links import Link
+from generator.draw.panels import Axis, Mark, Panel
+from generator.kinds.kind import Comparable
+from generator.questions.measuring import Measure, Measures
+from generator.results.lookup import Lookup
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
-from generator.site.templating import link
+from generator.site.templating import Context
 from generator.source import defaults
 from generator.source.fields import Samples, Themes
 from generator.space.clouds import Zone
-from generator.space.definitions import Definition, frequent_phrases, matcher, sort_into_themes
-from generator.space.statistics import exactly, share
+from generator.space.definition import Definition, commonest
+from generator.space.keywords import frequent_phrases, matcher, sort_into_themes
+from generator.space.statistics import Estimate, exactly, share
 
-Results = tuple[list[Definition], dict[str, Any]]
+EXAMPLES, PHRASES = 3, 12
 
 
-class TokenZone(Defining):
+@dataclass(frozen=True)
+class Theme:
+    group: Group
+    share: Estimate
+
+    @property
+    def name(self) -> str:
+        return self.group.title
+
+    @property
+    def examples(self) -> list[str]:
+        return [found.text for found, _ in commonest(self.group.definitions)[:EXAMPLES]]
+
+
+@dataclass(frozen=True)
+class Sampled:
+    definitions: list[Definition]
+    measures: Measures
+
+
+class TokenZone(Comparable[Sampled]):
     samples: Samples = 1000
     themes: Themes = defaults.THEMES
 
-    comparable = True
     follow_ups = ()
 
-    def compute(self, lab: Lab) -> Results:
-        jobs = [self.define(lab, Zone(self.seed), self.samples), Measure(lab.model)]
-        found, (measures,) = lab.ask(jobs)
-        return found, measures
+    def compute(self, lookup: Lookup) -> Sampled:
+        definitions = self.define(lookup, Zone(self.seed), self.samples)
+        measures = lookup.ask(Measure(lookup.model))
+        return Sampled(definitions.all(), measures.one())
 
-    def panels(self, results: Results, name: str) -> list[Panel]:
-        marks = []
-        for group in self._groups(results[0]):
-            part = share(len(group.definitions), self.samples)
-            href = link(f"{name}/evidence.html", group.anchor)
-            label = f"{display.percent(part.value)} ({part.count:,})"
-            marks.append(Mark(group.title, part, href, label=label))
-        return [Panel("", "rows", "", "Share of definitions", marks)]
+    def panels(self, results: Sampled, name: str) -> list[Panel]:
+        themes, rest = self._sort(results.definitions)
+        marks = [
+            Mark(
+                theme.name,
+                theme.share,
+                Link(f"{name}/evidence.html", theme.group.anchor),
+                label=f"{display.percent(theme.share.value)} ({theme.share.count:,})",
+            )
+            for theme in [*themes, rest]
+        ]
+        return [Panel("", "rows", Axis(), "Share of definitions", marks)]
 
-    def _groups(self, found: list[Definition]) -> list[Group]:
-        """The themes, commonest first, and last the definitions that fit none."""
-        themed, rest = sort_into_themes(found, self.themes)
-        groups = [
-            Group(slug(name), name, themed[name], f"Keywords: {', '.join(words)}.", matcher(words))
-            for name, words in self.themes.items()
-        ]
-        groups.sort(key=lambda group: -len(group.definitions))
-        return [*groups, Group("none", "no theme", rest)]
-
-    def render(self, results: Results, sheet: Sheet) -> dict[str, Any]:
-        found, measures = results
-        groups = self._groups(found)
-        shares = [share(len(group.definitions), len(found)) for group in groups]
-        examples = [
-            [d["text"] for d, _ in sheet.withhold.commonest(g.definitions)[:3]] for g in groups
-        ]
-        rest = groups[-1].definitions
-        phrases = frequent_phrases([d["text"] for d in rest], 12, sheet.withhold)
-        themes = [
-            {"name": g.title, "keywords": self.themes[g.title], "examples": texts, **part.as_json()}
-            for g, part, texts in zip(groups[:-1], shares, examples, strict=False)
-        ]
+    def render(self, results: Sampled, sheet: Sheet) -> Context:
+        found, measures = results.definitions, results.measures
+        themes, rest = self._sort(found)
+        counts = frequent_phrases(rest.group.definitions, PHRASES)
+        phrases = {phrase: share(count, len(found)) for phrase, count in counts.items()}
         data = {
-            "definitions": sheet.records(found),
-            "themes": themes,
-            "unthemed": shares[-1].as_json(),
-            "phrases": [{"phrase": p, **share(n, len(found)).as_json()} for p, n in phrases],
-            "token_radius": measures["radius"],
-            **{key: measures[key] for key in ("zone", "histogram", "tokens", "width")},
+            "definitions": found,
+            "themes": [self._as_json(theme) for theme in themes],
+            "unthemed": rest.share,
+            "phrases": [{"phrase": phrase, **part.as_json()} for phrase, part in phrases.items()],
+            "token_radius": measures.radius,
+            "zone": measures.zone,
+            "histogram": vars(measures.histogram),
+            "tokens": measures.tokens,
+            "width": measures.width,
         }
         sheet.json("data.json", data, "Definitions and themes")
-        rows = ((d["distance"], d) for d in found)
-        sheet.definitions_csv("definitions.csv", ["radius"], rows, "Definitions")
+        sheet.definitions_csv(["radius"], (([each.distance], each) for each in found))
+        groups = [theme.group for theme in [*themes, rest]]
         sheet.evidence("evidence", "Definitions by theme", groups, overlap=True)
 
-        inner, outer = measures["zone"]
-        finding = f"Of {len(found):,} random points among the tokens, {shares[-1]} fit no theme."
-        if self.themes and shares[0].count:
-            finding = (
-                "The commonest theme among random points of the token zone is "
-                f"“{groups[0].title}”, "
-                f"in {shares[0]} of definitions; {display.percent(shares[-1].value)} fit no theme."
-            )
-        for group, part in zip(groups[:-1], shares, strict=False):
-            sheet.offer("themes", group.title, str(part))
+        for theme in themes:
+            sheet.offer("themes", theme.name, str(theme.share))
+        span = "{:.2f} to {:.2f}".format(*measures.zone)
         sheet.values(
-            finding=finding,
+            finding=_finding(themes, rest),
             samples=f"{len(found):,}",
-            unthemed=shares[-1],
-            tokens=f"{measures['tokens']:,}",
-            width=f"{measures['width']:,}",
-            radius=display.number(measures["radius"]),
-            zone=f"{inner:.2f} to {outer:.2f}",
-            phrases=display.listing([f"“{phrase}”" for phrase, _ in phrases[:3]]) or "none",
+            unthemed=rest.share,
+            tokens=f"{measures.tokens:,}",
+            width=f"{measures.width:,}",
+            radius=display.number(measures.radius),
+            zone=span,
+            phrases=display.listing([f"“{phrase}”" for phrase in phrases][:EXAMPLES]) or "none",
         )
         sheet.chart(
             "themes",
@@ -107,22 +110,53 @@ class TokenZone(Defining):
         sheet.chart(
             "distances",
             [_histogram(measures)],
-            f"The distances of all {measures['tokens']:,} tokens from their centroid. The zone "
-            f"holds the middle 95%, from {inner:.2f} to {outer:.2f} token radii; one token radius "
-            f"is {display.number(measures['radius'])} in the model’s own units.",
+            f"The distances of all {measures.tokens:,} tokens from their centroid. The zone holds "
+            f"the middle 95%, from {span} token radii; one token radius is "
+            f"{display.number(measures.radius)} in the model’s own units.",
         )
-        return {
-            "themes": list(zip(groups, shares, examples, strict=True)),
-            "phrases": [(phrase, share(count, len(found))) for phrase, count in phrases],
+        return {"themes": [*themes, rest], "phrases": phrases}
+
+    def _sort(self, found: list[Definition]) -> tuple[list[Theme], Theme]:
+        """The themes, commonest first, and the definitions that fit none."""
+
+        def theme(group: Group) -> Theme:
+            return Theme(group, share(len(group.definitions), len(found)))
+
+        themed = sort_into_themes(found, self.themes)
+        groups = [
+            Group(
+                slug(name), name, themed.themes[name], f"Keywords: {', '.join(own)}.", matcher(own)
+            )
+            for name, own in self.themes.items()
+        ]
+        groups.sort(key=lambda group: -len(group.definitions))
+        return list(map(theme, groups)), theme(Group("none", defaults.NO_THEME, themed.rest))
+
+    def _as_json(self, theme: Theme) -> dict[str, object]:
+        about = {
+            "name": theme.name,
+            "keywords": self.themes[theme.name],
+            "examples": theme.examples,
         }
+        return {**about, **theme.share.as_json()}
 
 
-def _histogram(measures: dict[str, Any]) -> Panel:
-    inner, outer = measures["zone"]
-    middles = [(a + b) / 2 for a, b in pairwise(measures["histogram"]["edges"])]
+def _finding(themes: list[Theme], rest: Theme) -> str:
+    if not themes or not themes[0].share.count:
+        return f"Of {rest.share.total:,} random points among the tokens, {rest.share} fit no theme."
+    return (
+        f"The commonest theme among random points of the token zone is “{themes[0].name}”, in "
+        f"{themes[0].share} of definitions; {display.percent(rest.share.value)} fit no theme."
+    )
+
+
+def _histogram(measures: Measures) -> Panel:
+    inner, outer = measures.zone
+    middles = [(left + right) / 2 for left, right in pairwise(measures.histogram.edges)]
     marks = [
-        Mark(x, exactly(n), series="Token zone" if inner <= x <= outer else "Outside it")
-        for x, n in zip(middles, measures["histogram"]["counts"], strict=True)
+        Mark(x, exactly(count), series="Token zone" if inner <= x <= outer else "Outside it")
+        for x, count in zip(middles, measures.histogram.counts, strict=True)
     ]
-    marks.sort(key=lambda mark: mark.series, reverse=True)
-    return Panel("", "histogram", "Distance from the centroid (token radii)", "Tokens", marks)
+    marks.sort(key=lambda mark: mark.series, reverse=True)  # the zone takes the first colour
+    axis = Axis("Distance from the centroid", "token radii")
+    return Panel("", "histogram", axis, "Tokens", marks)

@@ -1,109 +1,130 @@
 """`walk`: where one definition gives way to the next, along a token's ray or between two tokens."""
 
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
+from markupsafe import Markup
 from pydantic import Field
 
-from generator import display
-from generator.draw.panels import Mark, Panel
-from generator.jobs.measure import Identify
-from generator.kinds.base import Defining
-from generator.lab import Lab
-from generator.site.evidence import WITHHELD, Group, mark
+from generator.basics import display
+from generator.draw.panels import Axis, Mark, Panel
+from generator.kinds.kind import Defining
+from generator.questions.measuring import Identify
+from generator.results.lookup import Lookup
+from generator.site.evidence import mark
 from generator.site.sheet import Sheet
+from generator.site.templating import Context
 from generator.source.fields import Words
-from generator.space.clouds import Line, Listed, Ray
-from generator.space.definitions import Definition, shared_tokens
-from generator.space.points import Token
+from generator.space.clouds import Cloud, Line, Listed, Ray
+from generator.space.definition import Definition, commonest
+from generator.space.points import Point, Token
 from generator.space.statistics import exactly
 
-Results = tuple[list[Definition], list[Definition], list[str]]  # steps, tokens' own, tokens
+
+@dataclass(frozen=True)
+class Walked:
+    steps: list[Definition]
+    tokens: list[str]
+    references: list[Definition]  # the tokens' own definitions
 
 
-class Walk(Defining):
+@dataclass(frozen=True)
+class Stretch:
+    """Steps in a row that have one definition."""
+
+    anchor: str
+    steps: list[Definition]
+    left: float  # where it begins, as a share of the walk
+    width: float
+    text: Markup
+
+    @property
+    def start(self) -> float:
+        return self.steps[0].distance
+
+    @property
+    def stop(self) -> float:
+        return self.steps[-1].distance
+
+
+class Walk(Defining[Walked]):
     tokens: Annotated[Words, Field(min_length=1, max_length=2)]
     steps: Annotated[int, Field(ge=2, le=1001)] = 61
     reach: Annotated[float, Field(gt=0, le=1e6)] = 6.0
 
     follow_ups = ()
 
-    def compute(self, lab: Lab) -> Results:
-        words = tuple(map(Token, self.tokens))
-        stops = tuple(np.linspace(0, 1 if words[1:] else self.reach, self.steps).round(9).tolist())
-        path = Line(words[0], words[1], stops) if words[1:] else Ray(words[0], stops)
-        found, references, (tokens,) = lab.ask(
-            [
-                self.define(lab, path, self.steps),
-                self.define(lab, Listed(words), len(words)),
-                Identify(lab.model, words),
-            ]
-        )
-        return found, references, [token["text"] for token in tokens]
+    @property
+    def _is_ray(self) -> bool:
+        return len(self.tokens) == 1
 
-    def render(self, results: Results, sheet: Sheet) -> dict[str, Any]:
-        found, references, tokens = results
-        names = [f"“{token.strip()}”" for token in tokens]
-        origin = names[0] if tokens[1:] else "the centroid"
-        route = f"from {origin} {'to' if tokens[1:] else 'through'} {names[-1]}"
-        runs = [list(run) for _, run in groupby(range(len(found)), lambda i: found[i]["token_ids"])]
-        stretches: list[dict[str, Any]] = []
-        for number, run in enumerate(runs):
-            first = found[run[0]]
-            before = found[run[0] - 1] if run[0] else None
-            shown = mark(first, Group("", "", [], reference=before))
-            stretches.append(
-                {
-                    "anchor": f"stretch-{number}",
-                    "start": first["distance"],
-                    "stop": found[run[-1]]["distance"],
-                    "left": run[0] / len(found),
-                    "width": len(run) / len(found),
-                    "text": WITHHELD if sheet.withhold(first["text"]) else shown,
-                }
-            )
-        steps = [
-            {"distance": d["distance"]} | r
-            for d, r in zip(found, sheet.records(found), strict=True)
-        ]
-        changes = [stretch["start"] for stretch in stretches[1:]]
-        data = {"tokens": tokens, "definitions": steps, "changes": changes}
+    def compute(self, lookup: Lookup) -> Walked:
+        points = tuple(map(Token, self.tokens))
+        steps = self.define(lookup, self._route(points), self.steps)
+        references = self.define(lookup, Listed(points), len(points))
+        names = lookup.ask(Identify(lookup.model, points))
+        return Walked(steps.all(), [name.text for name in names.one()], references.all())
+
+    def _route(self, points: tuple[Point, ...]) -> Cloud:
+        end = self.reach if self._is_ray else 1
+        stops = tuple(np.linspace(0, end, self.steps).round(9).tolist())
+        return Ray(points[0], stops) if self._is_ray else Line(points[0], points[1], stops)
+
+    def render(self, results: Walked, sheet: Sheet) -> Context:
+        steps, stretches = results.steps, _stretches(results.steps)
+        changes = [stretch.start for stretch in stretches[1:]]
+        records = [{"distance": step.distance, **step.as_json()} for step in steps]
+        data = {"tokens": results.tokens, "definitions": records, "changes": changes}
         sheet.json("data.json", data, "Definitions")
-        rows = ((d["distance"], d) for d in found)
-        sheet.definitions_csv("definitions.csv", ["distance"], rows, "Definitions")
-        sheet.searchable(sheet.link(), "", (d["text"] for d, _ in sheet.withhold.commonest(found)))
+        sheet.definitions_csv(["distance"], (([step.distance], step) for step in steps))
+        sheet.searchable(sheet.link(), "", (step.text for step, _ in commonest(steps)))
 
-        longest = max(stretches, key=lambda stretch: stretch["width"])
+        names = [f"“{token.strip()}”" for token in results.tokens]
+        origin = "the centroid" if self._is_ray else names[0]
+        route = f"from {origin} {'through' if self._is_ray else 'to'} {names[-1]}"
+        longest = max(stretches, key=lambda stretch: stretch.width)
         sheet.values(
-            finding=f"In {len(found)} steps {route}, the definition changes "
-            f"{display.plural(len(changes), 'time')}; the longest stretch without a change "
-            "runs from "
-            f"{longest['start']:.2f} to {longest['stop']:.2f} token radii.",
+            finding=f"In {len(steps)} steps {route}, the definition changes "
+            f"{display.plural(len(changes), 'time')}; the longest stretch without a change runs "
+            f"from {longest.start:.2f} to {longest.stop:.2f} token radii.",
             changes=len(changes),
         )
         sheet.figure(
             "route",
             sheet.part("route", stretches=stretches),
-            f"{len(found)} even steps {route}, in token radii from {origin}. "
+            f"{len(steps)} even steps {route}, in token radii from {origin}. "
             "Words that a definition keeps from the one before it are set in grey.",
         )
         marks = [
             Mark(
-                found[step]["distance"],
-                exactly(shared_tokens(found[step], reference)),
-                sheet.link(fragment=f"stretch-{number}"),
+                step.distance,
+                exactly(step.shared_tokens(reference)),
+                sheet.link(fragment=stretch.anchor),
                 f"The definition of {display.token(token)}",
             )
-            for token, reference in zip(tokens, references, strict=True)
-            for number, run in enumerate(runs)
-            for step in run
+            for token, reference in zip(results.tokens, results.references, strict=True)
+            for stretch in stretches
+            for step in stretch.steps
         ]
-        axis = f"Distance from {origin} (token radii)"
+        axis = Axis(f"Distance from {origin}", "token radii")
         sheet.chart(
             "likeness",
             [Panel("", "linear", axis, "Tokens before diverging", marks)],
-            f"How far each of the {len(found)} definitions follows that of "
+            f"How far each of the {len(steps)} definitions follows that of "
             f"{' or of '.join(names)}.",
         )
         return {}
+
+
+def _stretches(steps: list[Definition]) -> list[Stretch]:
+    stretches: list[Stretch] = []
+    walked = 0
+    for _, same in groupby(steps, lambda step: step.tokens):
+        run = list(same)
+        text = mark(run[0], reference=steps[walked - 1] if walked else None)
+        left, width = walked / len(steps), len(run) / len(steps)
+        stretches.append(Stretch(f"stretch-{len(stretches)}", run, left, width, text))
+        walked += len(run)
+    return stretches

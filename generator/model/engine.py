@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from generator import terminal
+from generator.basics import terminal
 from generator.errors import NokenError
 from generator.model import lengths, memory
 from generator.model.afresh import Afresh

@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from generator.files import write_atomically
-from generator.keys import digest
+from generator.basics.files import write_atomically
+from generator.basics.keys import digest
 from generator.model import manifest
 
 PREFIX = "folder-"  # of a revision that is no commit on the Hub

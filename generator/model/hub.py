@@ -12,7 +12,7 @@ from huggingface_hub import errors
 from huggingface_hub.file_download import repo_folder_name
 from huggingface_hub.utils.tqdm import enable_progress_bars
 
-from generator import terminal
+from generator.basics import terminal
 from generator.errors import NokenError
 from generator.model import manifest
 from generator.model.identity import ModelId

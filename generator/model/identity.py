@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypedDict
+
+from generator.basics.keys import Keyed
 
 Dtype = Literal["float32", "float16", "bfloat16"]
 
 
 @dataclass(frozen=True)
-class ModelId:
+class ModelId(Keyed):
     name: str = field(compare=False)  # as pages show it
     revision: str  # a commit on the Hub, or the hash of a folder's content
     dtype: Dtype = "float32"
@@ -20,3 +22,15 @@ class ModelId:
     # What the first release answered wrongly for this model, and so must not share a key with:
     misrun: tuple[str, ...] = field(default=(), compare=False)  # all in these folders of results/
     misframed: tuple[str, ...] = field(default=(), compare=False)  # all under these prompts
+
+    key_name = "ModelId"
+
+
+class Provenance(TypedDict):
+    """The circumstances in which answers were computed."""
+
+    model: str
+    revision: str
+    dtype: str
+    device: str
+    versions: dict[str, str]  # by library

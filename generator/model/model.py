@@ -11,10 +11,10 @@ import numpy as np
 import torch
 import transformers
 
-from generator.model import audit, decoding, devices, engine, hub, memory, reading
+from generator.model import decoding, devices, engine, hub, memory, predictions, scoring
 from generator.model.branching import Branches
 from generator.model.engine import Engine, Use
-from generator.model.identity import ModelId
+from generator.model.identity import ModelId, Provenance
 from generator.model.memory import Backoff
 from generator.model.network import Frame, Network
 from generator.model.vocabulary import Vocabulary
@@ -73,7 +73,7 @@ class Model:
         memory.release()
 
     @property
-    def provenance(self) -> dict[str, object]:
+    def provenance(self) -> Provenance:
         return {
             "model": self.identity.name,
             "revision": self.identity.revision,
@@ -107,30 +107,30 @@ class Model:
         way, window = self._way(engine.PREDICTIONS, len(ids)), [self.vocabulary.start_id, *ids]
         piece = self._scored_rows(1, SCORED_ROWS if way.remembers else count)
         backoff = self._backoff("reading a text with", piece)
-        return backoff.attempt(lambda: reading.predict(way, window, count, backoff.size))
+        return backoff.attempt(lambda: predictions.predict(way, window, count, backoff.size))
 
-    def improvise(self, chances: Array) -> tuple[Array, Array]:
+    def sample(self, chances: Array) -> tuple[Array, Array]:
         positions = chances.shape[1]
         way = self._way(engine.SAMPLES, positions)
 
         def write(batch: list[Array]) -> list[tuple[Array, Array]]:
-            ids, predicted = reading.improvise(way, [self.vocabulary.start_id], np.array(batch))
+            ids, predicted = predictions.sample(way, [self.vocabulary.start_id], np.array(batch))
             return list(zip(ids, predicted, strict=True))
 
         backoff = self._backoff("sampling a text from", self._scored_rows(positions))
         ids, predicted = zip(*backoff.map(write, chances), strict=True)
         return np.array(ids), np.array(predicted)
 
-    def score(self, text: Sequence[int | Array], count: int) -> audit.Scores:
+    def score(self, text: Sequence[int | Array], count: int) -> scoring.Scores:
         backoff = self._backoff("reading a text with")
-        return backoff.attempt(lambda: audit.score(self.network, text, count))
+        return backoff.attempt(lambda: scoring.score(self.network, text, count))
 
-    def score_written(self, text: Sequence[int | Array], count: int) -> audit.Scores:
+    def score_written(self, text: Sequence[int | Array], count: int) -> scoring.Scores:
         """As when it was written, token by token. Some models rescale a text that is long."""
         if len(text) <= self.engine.horizon:
             return self.score(text, count)
         ends = range(len(text) - count + 1, len(text) + 1)
-        return audit.Scores.join([self.score(text[:end], 1) for end in ends])
+        return scoring.Scores.join([self.score(text[:end], 1) for end in ends])
 
     def _way(self, use: Use, positions: int) -> Way:
         return self._backoff("checking").attempt(lambda: self.engine.way(use, positions))

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 from urllib.parse import quote
 
 from markupsafe import Markup
 
-from generator import display
+from generator.basics import display
+from generator.basics.links import AT_ROOT, way_up
 from generator.errors import NokenError
 from generator.site import formats
 from generator.site.prose import Prose, page_path
 from generator.site.rendering import Rendering
-from generator.site.templating import ROOT, TEMPLATES, environment, template_errors
+from generator.site.templating import TEMPLATES, templates
+from generator.source.documents import Document, Site
 from generator.source.reading import inside, read_lines
-from generator.source.settings import PageSettings
-from generator.source.site import Document, Site
+from generator.source.settings import ExhibitSettings, PageSettings
 from generator.source.validation import suggest
 
 Files = Iterator[tuple[str, bytes]]
@@ -38,7 +38,7 @@ class Work:
 
 
 class Assembly:
-    def __init__(self, site: Site[Any], url: str = "") -> None:
+    def __init__(self, site: Site[ExhibitSettings], url: str = "") -> None:
         """Converts all Markdown, so that a broken link is found before any model loads."""
         self.site = site
         self.url = (site.settings.url or url).rstrip("/")
@@ -49,27 +49,22 @@ class Assembly:
         } | site.pages
         documents = [*self.pages.values(), *site.exhibits.values()]
         self.prose = {page_path(site, doc): Prose(site, doc) for doc in documents}
-        environment.cache_clear()  # the author's templates may have changed under `serve`
-        self.jinja = environment(site.root)
+        templates.cache_clear()  # the author's templates may have changed under `serve`
 
     def files(self, renderings: dict[str, Rendering]) -> Files:
-        rooms = self._rooms(renderings)
-        works = [work for room in rooms.values() for work in room]
-        hung = [w for w in works if w.name == self.site.settings.cover] + works
-        cover = next((work for work in hung if work.rendering.picture), None)
-        texts = {path: prose.fill(renderings) for path, prose in self.prose.items()}
-        self.shared = {"rooms": rooms, "cover": cover, "works": works}
-        pages = dict(self._pages(works, texts))
+        self.rooms = self._rooms(renderings)
+        self.works = {work.name: work for room in self.rooms.values() for work in room}
+        self.texts = {path: prose.fill(renderings) for path, prose in self.prose.items()}
+        self.cover = self._cover()
+        pages = dict([*self._own_pages(), *self._exhibit_pages()])
         self._check_fragments(pages)
-        for path, page in pages.items():
-            yield path, page.replace(ROOT, "../" * path.count("/")).encode()
-        for work in works:
-            yield from (
-                (f"{work.name}/{name}", data) for name, data in work.rendering.files.items()
-            )
-        yield "404.html", self._render("404.html", title="No such page").encode()
-        yield "sitemap.xml", self._render("sitemap.xml", paths=map(quote, pages)).encode()
-        yield "assets/search-index.js", self._index(works, texts)
+        yield from ((path, page.encode()) for path, page in pages.items())
+        for work in self.works.values():
+            for name, content in work.rendering.files.items():
+                yield f"{work.name}/{name}", content
+        yield "404.html", self._render("404.html", AT_ROOT, title="No such page").encode()
+        yield "sitemap.xml", self._render("sitemap.xml", AT_ROOT, paths=map(quote, pages)).encode()
+        yield "assets/search-index.js", self._index()
         yield ".nojekyll", b""
         yield from self._assets()
 
@@ -82,50 +77,65 @@ class Assembly:
             rooms.setdefault(room, []).append(work)
         return {room: works for room, works in rooms.items() if works}
 
-    def _pages(self, works: list[Work], texts: dict[str, Markup]) -> Iterator[tuple[str, str]]:
-        cover = self.shared["cover"] or next(iter(works), None)
+    def _cover(self) -> Work | None:
+        pictures = {name: work for name, work in self.works.items() if work.rendering.picture}
+        return pictures.get(self.site.settings.cover or "") or next(iter(pictures.values()), None)
 
-        def page(path: str, template: str, face: Any, **context: Any) -> tuple[str, str]:
-            shown = face and "preview.jpg" in face.rendering.files
-            preview = f"{face.name}/preview.jpg" if shown else "assets/preview.png"
-            return path, self._render(template, path=path, preview=preview, **context)
-
+    def _own_pages(self) -> Iterator[tuple[str, str]]:
+        """When it is shared, a page shows the first exhibit that it places, or else the cover."""
+        usual = self.cover or next(iter(self.works.values()), None)
         for name, document in self.pages.items():
             path = f"{name}.html"
-            template = path if name in ("index", "about") else "page.html"
-            placed = [w for n, _ in self.prose[path].references for w in works if w.name == n]
-            yield page(
+            names = (reference.exhibit for reference in self.prose[path].references)
+            placed = next(filter(None, map(self.works.get, names)), usual)
+            yield self._page(
                 path,
-                template,
-                cover if name == "index" or not placed else placed[0],
+                path if name in ("index", "about") else "page.html",
+                usual if name == "index" else placed,
                 title=self.site.settings.title if name == "index" else document.title,
                 description=document.settings.description,
-                prose=texts[path],
+                prose=self.texts[path],
             )
-        yield page("search.html", "search.html", cover, title="Search", description="")
-        for previous, work, following in zip(
-            [None, *works], works, [*works[1:], None], strict=False
-        ):
+        yield self._page("search.html", "search.html", usual, title="Search", description="")
+
+    def _exhibit_pages(self) -> Iterator[tuple[str, str]]:
+        works = list(self.works.values())
+        for index, work in enumerate(works):
             about = {"work": work, "description": work.description or work.rendering.finding}
-            yield page(
+            yield self._page(
                 work.path,
                 "exhibit.html",
                 work,
                 title=work.title,
-                prose=texts[work.path],
-                previous=previous,
-                following=following,
+                prose=self.texts[work.path],
+                previous=works[index - 1] if index > 0 else None,
+                following=works[index + 1] if index + 1 < len(works) else None,
                 **about,
             )
-            for file, (title, html) in work.rendering.pages.items():
-                path = f"{work.name}/{file}"
-                yield page(path, "annex.html", work, title=title, content=Markup(html), **about)
+            for file, page in work.rendering.pages.items():
+                path, html = f"{work.name}/{file}", Markup(page.html)
+                yield self._page(path, "annex.html", work, title=page.title, content=html, **about)
 
-    def _render(self, template: str, **context: Any) -> str:
-        menu = [doc for name, doc in self.pages.items() if name not in ("index", "about")]
-        frame = {"site": self.site.settings, "url": self.url, "menu": menu, "quote": quote}
-        with template_errors():
-            return self.jinja.get_template(template).render(frame | self.shared | context)
+    def _page(
+        self, path: str, template: str, face: Work | None, **context: object
+    ) -> tuple[str, str]:
+        """`face` is the exhibit whose picture stands for the page."""
+        preview = "assets/preview.png"
+        if face and "preview.jpg" in face.rendering.files:
+            preview = f"{face.name}/preview.jpg"
+        return path, self._render(template, way_up(path), path=path, preview=preview, **context)
+
+    def _render(self, template: str, up: str, **context: object) -> str:
+        frame = {
+            "site": self.site.settings,
+            "url": self.url,
+            "menu": [page for name, page in self.pages.items() if name not in ("index", "about")],
+            "quote": quote,
+            "rooms": self.rooms,
+            "cover": self.cover,
+            "works": list(self.works.values()),
+        }
+        return templates(self.site.root, up).render(template, {**frame, **context})
 
     def _check_fragments(self, pages: dict[str, str]) -> None:
         for prose in self.prose.values():
@@ -135,11 +145,11 @@ class Assembly:
                     problem = f"{path} has no heading or figure #{fragment}."
                     raise NokenError(problem, suggest(fragment, ids), prose.where(written))
 
-    def _index(self, works: list[Work], texts: dict[str, Markup]) -> bytes:
+    def _index(self) -> bytes:
         """[address, title, place, lines] for each part of the site."""
 
         def paragraphs(path: str) -> list[str]:
-            plain = re.sub(r"<figure.*?</figure>", "", texts[path], flags=re.S)
+            plain = re.sub(r"<figure.*?</figure>", "", self.texts[path], flags=re.S)
             blocks = re.split(r"</(?:p|li|h\d|tr|pre)>", plain)
             return [text for block in blocks if (text := Markup(block).striptags())]
 
@@ -147,13 +157,13 @@ class Assembly:
             [quote(f"{name}.html"), page.title, "", [page.title, *paragraphs(f"{name}.html")]]
             for name, page in self.pages.items()
         ]
-        for work in works:
+        for work in self.works.values():
             lines = [work.title, work.description, work.rendering.finding, *paragraphs(work.path)]
             parts.append([quote(work.path), work.title, "", [display.safe(x) for x in lines if x]])
         parts += [
-            [address, work.title, place, lines]
-            for work in works
-            for address, place, lines in work.rendering.search
+            [part.address, work.title, part.title, part.lines]
+            for work in self.works.values()
+            for part in work.rendering.search
         ]
         return formats.to_script("nokenIndex", parts)
 

@@ -1,59 +1,17 @@
-"""The definitions behind a number, as they are published: grouped, marked, and some withheld."""
+"""The definitions behind a number, as they are published: grouped, marked and cut into pages."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
-from typing import Any
 
 from markupsafe import Markup, escape
 
-from generator import display
-from generator.space.definitions import Definition, shared_tokens
+from generator.basics import display
+from generator.space.definition import Definition, commonest
 
-WITHHELD = "[withheld]"
-
-
-class Withhold:
-    """The one gate between a model's words and the gallery."""
-
-    def __init__(self, patterns: list[str]) -> None:
-        compiled = [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
-        self._spans = cache(lambda text: [m.span() for p in compiled for m in p.finditer(text)])
-
-    def __call__(self, text: str) -> bool:
-        return bool(self._spans(text))
-
-    def clean_length(self, text: str) -> int:
-        """How much of a text comes before the first word that has a match in it."""
-        if not self(text):
-            return len(text)
-        first = min(start for start, _ in self._spans(text))
-        return len(re.sub(r"\w+\Z", "", text[:first]))
-
-    def completes(self, before: str, piece: str) -> bool:
-        """Whether a piece matches, alone or as the end of what was written before it."""
-        return self(piece) or any(end > len(before) for _, end in self._spans(before + piece))
-
-    def count(self, definitions: Sequence[Definition]) -> int:
-        return sum(self(definition["text"]) for definition in definitions)
-
-    def record(self, definition: Definition) -> dict[str, Any]:
-        """A withheld definition keeps its place in a list, and nothing else."""
-        if self(definition["text"]):
-            return {"text": "", "token_ids": [], "withheld": True}
-        return {"text": definition["text"], "token_ids": definition["token_ids"]}
-
-    def text(self, definition: Definition) -> str:
-        return WITHHELD if self(definition["text"]) else definition["text"].strip()
-
-    def commonest(self, definitions: Sequence[Definition]) -> list[tuple[Definition, int]]:
-        """The distinct definitions that may be shown, with their counts."""
-        counts = Counter(definition["text"] for definition in definitions)
-        first = {definition["text"]: definition for definition in reversed(definitions)}
-        return [(first[text], count) for text, count in counts.most_common() if not self(text)]
+LINES_A_PAGE = 2500  # which keeps a page well under a megabyte
+FEWEST_LINES = 100  # of each group on the first page
 
 
 @dataclass(frozen=True)
@@ -65,18 +23,74 @@ class Group:
     keywords: re.Pattern[str] | None = None
     reference: Definition | None = None
 
+    @property
+    def withheld(self) -> int:
+        return sum(definition.withheld for definition in self.definitions)
 
-def mark(definition: Definition, group: Group) -> Markup:
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    html: Markup
+    count: int
+    again: bool  # the same definitions are listed further up the page
+
+
+@dataclass(frozen=True)
+class Section:
+    """The part of a group that is on one page."""
+
+    file: str
+    group: Group
+    lines: list[Line]
+    following: str | None  # the file with the next part
+
+
+def paginate(stem: str, groups: Sequence[Group], overlap: bool) -> Iterator[Section]:
+    """Each group begins on `STEM.html`, and a long one runs on to pages of its own.
+
+    With `overlap`, a text that is in several groups is the same definitions each time.
+    """
+    tallies = [commonest(group.definitions) for group in groups]
+    room = LINES_A_PAGE
+    if sum(map(len, tallies)) > LINES_A_PAGE:
+        room = max(FEWEST_LINES, LINES_A_PAGE // len(groups))
+    on_first_page: set[str] = set()
+    for group, tally in zip(groups, tallies, strict=True):
+        later_starts = range(room, len(tally), LINES_A_PAGE)
+        files = [f"{stem}.html", *(f"{stem}-{group.anchor}-{n}.html" for n in later_starts)]
+        for number, (start, stop) in enumerate(pairwise([0, *later_starts, len(tally)])):
+            listed = on_first_page if overlap and start == 0 else set()
+            lines = [
+                Line(
+                    found.text,
+                    mark(found, group.reference, group.keywords),
+                    n,
+                    found.text in listed,
+                )
+                for found, n in tally[start:stop]
+            ]
+            listed.update(line.text for line in lines)
+            following = files[number + 1] if stop < len(tally) else None
+            yield Section(files[number], group, lines, following)
+
+
+def mark(
+    definition: Definition, reference: Definition | None, keywords: re.Pattern[str] | None = None
+) -> Markup:
     """A definition with its keywords marked, and the part that it shares with the reference."""
-    text = display.safe(definition["text"])
-    shared = shared_tokens(definition, group.reference) if group.reference else 0
-    fork = sum(definition["widths"][:shared])
-    spans = [found.span() for found in group.keywords.finditer(text)] if group.keywords else []
+    text = display.safe(definition.text)
+    shared = definition.shared_tokens(reference) if reference else 0
+    fork = sum(definition.widths[:shared])
+    spans = [found.span() for found in keywords.finditer(text)] if keywords else []
     cuts = sorted({0, fork, len(text), *(edge for span in spans for edge in span)})
     before, after = "", ""
     for start, stop in pairwise(cuts):
         piece = str(escape(display.one_line(text[start:stop])))
         if any(first <= start < last for first, last in spans):
             piece = f"<mark>{piece}</mark>"
-        before, after = (before + piece, after) if stop <= fork else (before, after + piece)
+        if stop <= fork:
+            before += piece
+        else:
+            after += piece
     return Markup(f"<u>{before.lstrip()}</u>{after}" if before else after.lstrip())

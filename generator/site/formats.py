@@ -6,31 +6,41 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Protocol
 
-from generator import display
-from generator.keys import digest
+from generator.basics import display
+from generator.basics.keys import digest
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
-def to_json(value: Any) -> bytes:
-    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+class Publishable(Protocol):
+    def as_json(self) -> object: ...
+
+
+def _as_json(value: Publishable) -> object:
+    return value.as_json()
+
+
+def to_json(value: object) -> bytes:
+    text = json.dumps(
+        value, default=_as_json, ensure_ascii=False, allow_nan=False, separators=(",", ":")
+    )
     return text.replace("<", "\\u003c").encode()
 
 
-def to_script(name: str, value: Any) -> bytes:
+def to_script(name: str, value: object) -> bytes:
     """Data as a script, because a page opened from file:// may not fetch."""
     return b"window.%s=%s;" % (name.encode(), to_json(value))
 
 
-def to_csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """With a byte-order mark for Excel, and an apostrophe before whatever it would calculate."""
 
-    def cell(value: Any) -> Any:
+    def cell(value: object) -> object:
         if not isinstance(value, str):
             return value
-        return "'" * bool(FORMULA.match(value)) + display.safe(value)
+        return f"'{display.safe(value)}" if FORMULA.match(value) else display.safe(value)
 
     buffer = io.StringIO()
     csv.writer(buffer).writerows([header, *(map(cell, row) for row in rows)])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import filelock
 
-from generator import terminal
+from generator.basics import terminal
 from generator.errors import NokenError
 
 MANIFEST = ".noken-files"  # what the last build wrote, one path a line

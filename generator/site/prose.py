@@ -16,15 +16,15 @@ from markdown.inlinepatterns import InlineProcessor
 from markdown.treeprocessors import Treeprocessor
 from markupsafe import Markup, escape
 
-from generator import display
+from generator.basics import display
+from generator.basics.links import Link, way_up
 from generator.errors import NokenError, blame
 from generator.site.lists import NestLists
 from generator.site.rendering import Rendering
-from generator.site.templating import link
 from generator.source.comments import COMMENT, blank_comments, line_number, without_comments
+from generator.source.documents import Document, Site
 from generator.source.reading import inside
 from generator.source.settings import ExhibitSettings, PageSettings
-from generator.source.site import Document, Site
 from generator.source.typed import plain_breaks
 from generator.source.validation import suggest
 
@@ -90,6 +90,10 @@ class Prose:
         # Like a table, code may scroll. Fenced code never enters the tree, so it is marked here.
         return converted.replace("<pre><code", '<pre class="scrolls" tabindex="0"><code')
 
+    @property
+    def _up(self) -> str:
+        return way_up(page_path(self.site, self.document))
+
     def where(self, written: str) -> str:
         return self._place(rf"[\[(<: ] *{re.escape(written)} *(?:[\])>\s]|$)")
 
@@ -120,7 +124,8 @@ class Prose:
 
     def _figure(self, written: str, renderings: dict[str, Rendering]) -> str | None:
         name, key = self._reference(written, renderings)
-        return renderings[name].figures.get(key) if name in renderings else None
+        figure = renderings[name].figures.get(key) if name in renderings else None
+        return figure[self._up] if figure else None
 
     def _value(self, written: str, renderings: dict[str, Rendering]) -> str:
         name, key = self._reference(written, renderings)
@@ -166,7 +171,7 @@ class Prose:
             )
         if url.fragment:
             self.fragments.append((target, unquote(url.fragment), written))
-        return link(target, unquote(url.fragment)) if url.path else written
+        return Link(target, unquote(url.fragment)).address(self._up) if url.path else written
 
     def _target(self, name: str) -> str:
         root = self.site.root

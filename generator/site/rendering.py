@@ -1,14 +1,29 @@
 """A rendered exhibit, before the author's prose and the site's frame are put around it."""
 
 import io
-import json
 import zipfile
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
-from generator.files import write_atomically
+from pydantic import TypeAdapter, ValidationError
+
+from generator.basics.files import write_atomically
 
 RECORD = ".record"
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    html: str
+
+
+@dataclass(frozen=True)
+class Searchable:
+    address: str  # from the gallery's root
+    title: str
+    lines: list[str]
 
 
 @dataclass
@@ -16,32 +31,42 @@ class Rendering:
     finding: str = ""  # one or two sentences, as text
     lead: str = ""  # HTML before the author's commentary
     body: str = ""  # and after it
-    figures: dict[str, str] = field(default_factory=dict)  # HTML that Markdown can place
-    values: dict[str, str] = field(default_factory=dict)  # text that Markdown can place
-    unclear: dict[str, list[str]] = field(default_factory=dict)  # key: what it might stand for
-    pages: dict[str, tuple[str, str]] = field(default_factory=dict)  # file: title and HTML
-    search: list[tuple[str, str, list[str]]] = field(default_factory=list)  # address, title, texts
+    # What Markdown can place, by key. A figure has its HTML for each way up to the root.
+    figures: dict[str, dict[str, str]] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)
+    unclear: dict[str, list[str]] = field(default_factory=dict)  # what such a key might stand for
+    pages: dict[str, Page] = field(default_factory=dict)  # by file
+    search: list[Searchable] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)  # for the page and for the terminal
     picture: tuple[int, int] | None = None  # the proportions of its artwork, if it has one
     alt: str = ""
     models: list[str] = field(default_factory=list)
-    keys: list[str] = field(default_factory=list)  # the results that it used
-    stamps: dict[str, str] = field(default_factory=dict)  # hashes of all that it was made from
+    keys: list[str] = field(default_factory=list)  # of the results that it used
+    settings_stamp: str = ""
+    results_stamp: str = ""
+    privacy_stamp: str = ""
 
     def save(self, path: Path) -> None:
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
-            archive.writestr(RECORD, json.dumps(vars(self) | {"files": {}}))
+            archive.writestr(RECORD, _adapter().dump_json(self, exclude={"files"}))
             for name, content in self.files.items():
                 archive.writestr(name, content)
         write_atomically(path, buffer.getvalue())
 
-    @classmethod
-    def load(cls, path: Path) -> "Rendering | None":
+    @staticmethod
+    def load(path: Path) -> "Rendering | None":
         try:
             with zipfile.ZipFile(path) as archive:
                 files = {name: archive.read(name) for name in archive.namelist()}
-            return cls(**json.loads(files.pop(RECORD)) | {"files": files})
-        except (OSError, zipfile.BadZipFile, KeyError, TypeError):
+            rendering = _adapter().validate_json(files.pop(RECORD))
+        except (OSError, zipfile.BadZipFile, KeyError, ValidationError):
             return None
+        rendering.files = files
+        return rendering
+
+
+@cache
+def _adapter() -> TypeAdapter[Rendering]:
+    return TypeAdapter(Rendering)

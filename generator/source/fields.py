@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import (
@@ -16,7 +16,9 @@ from pydantic import (
     ValidationInfo,
 )
 
+from generator.basics.sealed import Sealed
 from generator.errors import NokenError
+from generator.source.defaults import NO_THEME
 from generator.source.markup import read_words
 from generator.source.reading import inside
 from generator.source.word_lists import read_word_list
@@ -35,22 +37,34 @@ class Settings(BaseModel):
 
 @dataclass(frozen=True)
 class TextFile:
-    content: str
+    content: Sealed[str]  # what may be shown of it comes through the gate
+    is_page: bool  # the file is also one of the site's pages
+
+    def __len__(self) -> int:
+        return len(self.content.unseal())
 
 
 def _file(name: object, info: ValidationInfo) -> Path:
     if not isinstance(name, str):
         raise NokenError("should be the path of a file.", "Write it in quotes.")
-    return inside(info.context["root"], name)  # type: ignore[index]
+    return inside(_root(info), name)
+
+
+def _root(info: ValidationInfo) -> Path:
+    """The source folder, which `validate` passes."""
+    assert info.context
+    return info.context["root"]
 
 
 def _text(name: object, info: ValidationInfo) -> TextFile:
-    return read_text(_file(name, info))
+    path, root = _file(name, info), _root(info).resolve()
+    among_pages = path.resolve().parent in (root, root / "exhibits")
+    return TextFile(Sealed(read_text(path)), among_pages and path.suffix.lower() == ".md")
 
 
-def read_text(path: Path) -> TextFile:
+def read_text(path: Path) -> str:
     if content := read_words(path):
-        return TextFile(content)
+        return content
     raise NokenError(f"{path.name} is empty.", "Put a text in it.")
 
 
@@ -101,6 +115,12 @@ def _pattern(pattern: str) -> str:
     return pattern
 
 
+def _not_the_rest(themes: dict[str, list[str]]) -> dict[str, list[str]]:
+    if NO_THEME in themes:
+        raise NokenError(f"“{NO_THEME}” is the name of what fits none.", "Rename that theme.")
+    return themes
+
+
 def _listed(value: object) -> object:
     return value if isinstance(value, list | dict) else [value]
 
@@ -110,7 +130,7 @@ def _rising(values: list[float]) -> list[float]:
 
 
 Text = Annotated[TextFile, PlainValidator(_text)]
-Vectors = Annotated[Any, PlainValidator(_vectors)]
+Vectors = Annotated[Array, PlainValidator(_vectors)]
 Keyword = Annotated[str, Field(pattern=r"\S")]
 Keywords = Annotated[list[Keyword], BeforeValidator(_listed), Field(min_length=1)]
 WordList = Annotated[list[Keyword], BeforeValidator(_word_list), Field(max_length=5000)]
@@ -128,4 +148,4 @@ Distances = Annotated[
     AfterValidator(_rising),
 ]
 Patterns = Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_listed)]
-Themes = dict[Keyword, Keywords]
+Themes = Annotated[dict[Keyword, Keywords], AfterValidator(_not_the_rest)]

@@ -1,12 +1,14 @@
 """The settings of a site, of a page, and those that every exhibit has."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from generator.model.identity import Dtype
 from generator.source import defaults
 from generator.source.fields import Keyword, Length, Patterns, Prompt, Seed, Settings, Themes
+from generator.source.validation import Values
 
 Hex = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$"), AfterValidator(str.lower)]
 Url = Annotated[str, Field(pattern=r"^(https?://\S+)?$")]
@@ -54,16 +56,21 @@ class ExhibitSettings(PageSettings, ModelSettings):
     alt: str = ""
 
     @classmethod
-    def inherit(cls, own: dict[str, Any], site: SiteSettings) -> dict[str, Any]:
+    def inherit(cls, own: Values, site: SiteSettings) -> Values:
         """Fill in what the site sets for all of its exhibits."""
         shared = ["model", "dtype", "seed", "prompt", "length", "themes"]
         if own.get("model", site.model) == site.model:
             shared.append("revision")
         return {key: getattr(site, key) for key in shared if key in cls.model_fields} | own
 
+    @property
+    def private(self) -> bool:
+        """Whether it has a text that must not be published."""
+        return False
+
     def uses(self) -> dict[str, list[str]]:
         """The other exhibits that this one draws on, by the key that names them."""
         return {}
 
-    def check(self, site: SiteSettings, used: list[Any]) -> None:
+    def check(self, site: SiteSettings, used: Sequence["ExhibitSettings"]) -> None:
         """Raise a NokenError if these settings do not suit the site or the exhibits in `uses`."""

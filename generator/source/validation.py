@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from generator.errors import NokenError
 
 S = TypeVar("S", bound=BaseModel)
-Values = dict[str, Any]  # as tomllib gives them
+Values = dict[str, object]  # as tomllib gives them
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from generator.basics.keys import Keyed
 from generator.space.table import Array, Space, unit
 
 # The constants below were tuned on other texts than those on which benchmarks/meaning.py reports.
@@ -20,24 +21,30 @@ FEWEST_FITTED = 8  # with fewer misses than this, punctuation and pieces of char
 
 
 @dataclass(frozen=True)
-class Reading:
-    """Per cell: the token, the prediction and the surprisal."""
+class Reading(Keyed):
+    """For each occurrence: the token, the prediction and the surprisal."""
 
     actual: Array
     predicted: Array
     surprisal: Array
 
+    key_name = "Reading"
+
+    @property
+    def missed(self) -> Array:
+        return np.asarray(self.actual != self.predicted)
+
     def without(self, pieces: list[int]) -> "Reading":
         """Leave out pieces of characters, which are so unlike words that they capture the axes."""
         whole = ~(np.isin(self.actual, pieces) | np.isin(self.predicted, pieces))
-        if (self.actual != self.predicted)[whole].sum() < FEWEST_FITTED:
+        if self.missed[whole].sum() < FEWEST_FITTED:
             return self
         return Reading(self.actual[whole], self.predicted[whole], self.surprisal[whole])
 
     def misses(self) -> tuple[Array, Array]:
         """The distinct mispredicted pairs [n, 2], and their counts."""
         both = np.stack([self.actual, self.predicted], axis=1)
-        return np.unique(both[self.actual != self.predicted], axis=0, return_counts=True)
+        return np.unique(both[self.missed], axis=0, return_counts=True)
 
 
 def plain_axes(table: Array, text: Reading) -> Array:
@@ -53,7 +60,7 @@ def meaning_axes(space: Space, text: Reading, reference: Reading) -> Array:
     which the text's surprising words agree with one another.
     """
     whiten, texts = _whitening(space.table, reference), space.lexicon.texts
-    missed = text.actual != text.predicted
+    missed = text.missed
     lettered = missed & [any(map(str.isalpha, texts.get(i, ""))) for i in text.actual.tolist()]
     fitted = lettered if lettered.sum() >= FEWEST_FITTED else missed
     words, which, counts = np.unique(text.actual[fitted], return_inverse=True, return_counts=True)

@@ -1,16 +1,16 @@
 """Recipes for series of points. Point i depends on the recipe and on i, and on nothing else."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from generator.keys import digest
+from generator.basics.keys import Keyed, digest
 from generator.space.points import Centroid, Given, Point
 from generator.space.table import Array, Space, unit
 
 
-class Cloud:
+class Cloud(Keyed):
     def sample(self, space: Space, index: int) -> Array:
         raise NotImplementedError
 
@@ -25,7 +25,7 @@ class Cloud:
         return (self.origin,)
 
 
-def stream(*name: Any) -> np.random.RandomState:
+def stream(*name: object) -> np.random.RandomState:
     """Random numbers of one sample. numpy has frozen RandomState's output, but not Generator's."""
     return np.random.RandomState(np.random.PCG64(int(digest(name), 16)))
 
@@ -41,6 +41,8 @@ class Shell(Cloud):
     radius: float
     seed: int
 
+    key_name = "Shell"
+
     def sample(self, space: Space, index: int) -> Array:
         direction = _direction(stream(self, index), space)
         return space.centroid + self.radius * space.radius * direction
@@ -51,6 +53,8 @@ class Zone(Cloud):
     """Random points of the token zone, even in radius: even in volume, all would hug its rim."""
 
     seed: int
+
+    key_name = "Zone"
 
     def sample(self, space: Space, index: int) -> Array:
         random = stream(self, index)
@@ -64,6 +68,8 @@ class Noken(Point):
 
     shell: Shell
     index: int
+
+    key_name = "Noken"
 
     def locate(self, space: Space) -> Array:
         return self.shell.sample(space, self.index)
@@ -84,6 +90,8 @@ class Around(Cloud):
     noise: float
     mode: Mode
     seed: int
+
+    key_name = "Around"
 
     @property
     def origin(self) -> Point:
@@ -110,6 +118,8 @@ class Around(Cloud):
 class Listed(Cloud):
     points: tuple[Point, ...]
 
+    key_name = "Listed"
+
     @property
     def anchors(self) -> tuple[Point, ...]:
         return self.points
@@ -123,6 +133,8 @@ class Rows(Cloud):
     """The author's own vectors."""
 
     vectors: Array
+
+    key_name = "Rows"
 
     @property
     def anchors(self) -> tuple[Point, ...]:
@@ -139,6 +151,8 @@ class Line(Cloud):
     start: Point
     end: Point
     stops: tuple[float, ...]
+
+    key_name = "Line"
 
     @property
     def origin(self) -> Point:
@@ -159,6 +173,8 @@ class Ray(Cloud):
 
     through: Point
     radii: tuple[float, ...]
+
+    key_name = "Ray"
 
     @property
     def anchors(self) -> tuple[Point, ...]:

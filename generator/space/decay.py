@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from generator import display
+from generator.basics import display
 from generator.space.table import Array
 
 RESAMPLES = 1000

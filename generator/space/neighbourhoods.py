@@ -1,58 +1,67 @@
 """The four metrics of a neighbourhood, and what they show as noise grows."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from statistics import fmean
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
+from generator.basics.sealed import Sealed
 from generator.space import decay, statistics
-from generator.space.definitions import Definition, matcher, shared_tokens
+from generator.space.definition import Definition
+from generator.space.keywords import matcher
 from generator.space.statistics import Estimate
 from generator.space.table import Array
 
-METRICS = {
+Metric = Literal["exact", "shared", "keystring", "circular"]
+METRICS: dict[Metric, str] = {
     "exact": "Exact matches",
     "shared": "Tokens before diverging",
     "keystring": "Holds a keystring",
     "circular": "Holds the word itself",
 }
-DECAYS = ("keystring", "shared", "exact")  # circular definitions rise before they fall
+DECAYS: tuple[Metric, ...] = ("keystring", "shared", "exact")  # circular ones rise, then fall
 Levels = dict[float, list[Definition]]  # by noise
 
 
 @dataclass
 class Centre:
     label: str
-    word: str  # empty for a noken
-    located: dict[str, Any]
+    word: str  # empty unless the centre is a word
+    noken: int | None  # its number among the points tried at its radius, if it was harvested
+    embedding: Sequence[float]
+    radius: float
     reference: Definition
     control: list[Definition]  # without noise, but batched and decoded like the rest
     levels: Levels
     matched: Levels  # plain noise, at the distances where normalised noise landed
-    keystrings: list[str]
+    keystrings: Sealed[list[str]]  # they may be the words of a withheld reference
+
+    @property
+    def shown_keystrings(self) -> list[str]:
+        return [] if self.reference.withheld else self.keystrings.unseal()
 
     @cached_property
-    def metrics(self) -> list[str]:
-        absent = {"keystring": not self.keystrings, "circular": not self.word.strip()}
+    def metrics(self) -> list[Metric]:
+        absent = {"keystring": not self.keystrings.unseal(), "circular": not self.word.strip()}
         return [metric for metric in METRICS if not absent.get(metric)]
 
-    def scores(self, metric: str, found: Sequence[Definition]) -> Array:
+    def scores(self, metric: Metric, found: Sequence[Definition]) -> Array:
         if metric == "exact":
-            return np.array([d["token_ids"] == self.reference["token_ids"] for d in found])
+            return np.array([definition.equals(self.reference) for definition in found])
         if metric == "shared":
-            return np.array([shared_tokens(d, self.reference) for d in found])
-        return np.array([self._holds[metric](d["text"]) is not None for d in found])
+            return np.array([definition.shared_tokens(self.reference) for definition in found])
+        return np.array([definition.holds(self._patterns[metric]) for definition in found])
 
     @cached_property
-    def _holds(self) -> dict[str, Callable[[str], object]]:
-        keywords = {"keystring": self.keystrings, "circular": [self.word]}
-        return {metric: cache(matcher(words).search) for metric, words in keywords.items()}
+    def _patterns(self) -> dict[Metric, re.Pattern[str]]:
+        return {"keystring": matcher(self.keystrings.unseal()), "circular": matcher([self.word])}
 
-    def estimate(self, metric: str, found: Sequence[Definition]) -> Estimate:
-        return summarise(metric, self.scores(metric, found), [self])
+    def estimates(self, found: Sequence[Definition]) -> dict[Metric, Estimate]:
+        return {m: _summarise(m, self.scores(m, found), [self]) for m in self.metrics}
 
     def at(self, noise: float, matched: bool = False) -> list[Definition]:
         return (self.matched if matched else self.levels).get(noise, self.control)
@@ -62,7 +71,7 @@ class Centre:
         return {noise: found for noise, found in self.levels.items() if noise}
 
     @cached_property
-    def half_lives(self) -> dict[str, decay.HalfLife]:
+    def half_lives(self) -> dict[Metric, decay.HalfLife]:
         found = {
             metric: decay.half_life(
                 list(self.noisy),
@@ -75,36 +84,38 @@ class Centre:
         return {metric: life for metric, life in found.items() if life}
 
     @cached_property
-    def fits(self) -> dict[str, decay.Fit]:
+    def fits(self) -> dict[Metric, decay.Fit]:
         """For the metrics that are counts and start at 100%."""
+        counted: tuple[Metric, ...] = ("exact", "keystring")
         levels = list(self.noisy.values())
         return {
             metric: decay.fit_curves(
                 list(self.noisy),
-                [int(self.scores(metric, x).sum()) for x in levels],
+                [int(self.scores(metric, level).sum()) for level in levels],
                 len(levels[0]),
             )
-            for metric in ("exact", "keystring")
+            for metric in counted
             if metric in self.half_lives
         }
 
 
-def summarise(metric: str, scores: Array, centres: Sequence[Centre]) -> Estimate:
+def _summarise(metric: Metric, scores: Array, centres: Sequence[Centre]) -> Estimate:
     if metric == "shared":
-        whole = fmean(len(centre.reference["token_ids"]) for centre in centres)
-        return statistics.mean(scores, most=whole)
+        return statistics.mean(scores, most=fmean(centre.reference.length for centre in centres))
     return statistics.share(int(scores.sum()), len(scores))
 
 
-def pooled(centres: Sequence[Centre], metric: str, noise: float, matched: bool = False) -> Estimate:
+def pooled(
+    centres: Sequence[Centre], metric: Metric, noise: float, matched: bool = False
+) -> Estimate:
     """Over the samples of all centres, so it describes these centres and not others like them."""
     scores = [
         centre.scores(metric, centre.at(noise, matched))
         for centre in centres
         if metric in centre.metrics
     ]
-    return summarise(metric, np.concatenate(scores), centres)
+    return _summarise(metric, np.concatenate(scores), centres)
 
 
 def distances(found: Sequence[Definition]) -> Array:
-    return np.array([definition["distance"] for definition in found])
+    return np.array([definition.distance for definition in found])

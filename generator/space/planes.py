@@ -39,6 +39,8 @@ class Plane(Cloud):
     extent: float
     places: Array  # [n, 2], in the unit square
 
+    key_name = "Plane"
+
     @property
     def anchors(self) -> tuple[Point, ...]:
         return self.corners

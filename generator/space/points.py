@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from generator.basics.keys import Keyed
 from generator.errors import NokenError
 from generator.space.table import Array, Lexicon, Space
 
 
-class Point:
+class Point(Keyed):
     def locate(self, space: Space) -> Array:
         raise NotImplementedError
 
@@ -19,6 +20,8 @@ class Point:
 
 @dataclass(frozen=True)
 class Centroid(Point):
+    key_name = "Centroid"
+
     def locate(self, space: Space) -> Array:
         return space.centroid
 
@@ -26,6 +29,8 @@ class Centroid(Point):
 @dataclass(frozen=True)
 class Token(Point):
     word: str | int
+
+    key_name = "Token"
 
     def locate(self, space: Space) -> Array:
         return np.asarray(space.table[self.identify(space.lexicon)], float)
@@ -37,6 +42,8 @@ class Token(Point):
 @dataclass(frozen=True, eq=False)
 class Given(Point):
     vector: Array  # in the model's own units
+
+    key_name = "Given"
 
     def locate(self, space: Space) -> Array:
         return self.vector.astype(float)

@@ -1,18 +1,41 @@
 """From a list of words to the direction that tells them from other words."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from generator.errors import NokenError
 from generator.space.clouds import stream
 from generator.space.points import Point
+from generator.space.statistics import Estimate, share
 from generator.space.table import Array, Lexicon, Space, unit
+
+if TYPE_CHECKING:
+    from sklearn.linear_model import LogisticRegression
 
 FEWEST_WORDS = 10
 OTHER_WORDS = 2000
 FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """How a classifier did on words that it had not seen."""
+
+    right: int
+    guessed: int  # to be of the list
+    themed: int  # that are
+    total: int
+
+    @property
+    def others(self) -> int:
+        return self.total - self.themed
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        precision, recall = share(self.right, self.guessed), share(self.right, self.themed)
+        return {"precision": precision, "recall": recall}
 
 
 @dataclass(frozen=True)
@@ -21,6 +44,8 @@ class Probe(Point):
 
     words: tuple[str, ...]
     seed: int
+
+    key_name = "Probe"
 
     def usable(self, lexicon: Lexicon) -> dict[str, int]:
         """The words that are single tokens, with their ids."""
@@ -45,7 +70,7 @@ class Probe(Point):
         direction = unit(_classifier().fit(*self._examples(space)).coef_[0])
         return space.centroid + space.radius * direction
 
-    def test(self, space: Space, shuffled: bool) -> dict[str, int]:
+    def test(self, space: Space, shuffled: bool) -> Guesses:
         """Count held-out guesses, with the true labels or, as a control, with shuffled ones."""
         from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
@@ -54,12 +79,8 @@ class Probe(Point):
             labels = stream("shuffle", self.seed).permutation(labels)
         folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
         guessed = cross_val_predict(_classifier(), vectors, labels, cv=folds)
-        return {
-            "right": int((guessed & labels).sum()),
-            "guessed": int(guessed.sum()),
-            "themed": int(labels.sum()),
-            "total": len(labels),
-        }
+        right = int((guessed & labels).sum())
+        return Guesses(right, int(guessed.sum()), int(labels.sum()), len(labels))
 
     def _examples(self, space: Space) -> tuple[Array, Array]:
         texts = space.lexicon.texts
@@ -72,7 +93,7 @@ class Probe(Point):
         return unit(space.table[ids] - space.centroid), np.arange(len(ids)) < len(themed)
 
 
-def _classifier() -> Any:
+def _classifier() -> "LogisticRegression":
     from sklearn.linear_model import LogisticRegression  # a second to import, and rarely needed
 
     return LogisticRegression(class_weight="balanced", tol=1e-7, max_iter=2000)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from generator import display
+from generator.basics import display
 from generator.space.table import Array
 
 Z = 1.959964

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Coordinates = tuple[tuple[float, ...], ...]  # a row of numbers for each of some things
 
 
 class Lexicon(Protocol):
@@ -55,6 +56,10 @@ class Space:
         inner, outer = np.quantile(self.distances, [0.025, 0.975]) / self.radius
         return float(inner), float(outer)
 
+    def radius_of(self, vector: Array) -> float:
+        """Its distance from the centroid, in token radii."""
+        return float(np.linalg.norm(vector - self.centroid)) / self.radius
+
     def nearest(self, vector: Array, count: int) -> list[tuple[int, float]]:
         """The tokens most nearly in a point's direction from the centroid, with cosines."""
         direction = unit(vector - self.centroid)
@@ -62,6 +67,11 @@ class Space:
         cosines = (along - self.centroid @ direction) / np.maximum(self.distances, 1e-12)
         best = np.argsort(-cosines, kind="stable")[:count]
         return [(int(self.lexicon.real[i]), float(cosines[i])) for i in best]
+
+
+def coordinates(rows: Array) -> Coordinates:
+    """As they are stored: to four decimals, and with no negative zero."""
+    return tuple(map(tuple, (rows.round(4) + 0).tolist()))
 
 
 def unit(vectors: Array) -> Array:

@@ -49,15 +49,23 @@ def grow(expand: Expand, ends: Callable[[Path], bool], cutoff: float, budget: in
                         heapq.heappush(frontier, child)
 
 
-def account(branches: list[Branch], cutoff: float) -> dict[str, float]:
+@dataclass(frozen=True)
+class Mass:
     """Where the root's probability went. The four parts add up to one."""
+
+    finished: float
+    outside_top: float
+    below_cutoff: float
+    over_budget: float
+
+
+def account(branches: list[Branch], cutoff: float) -> Mass:
     options = [p for branch in branches for p in branch.options]
-    ended = sum(branch.probability for branch in branches if branch.ended)
     unended = sum(branch.probability for branch in branches if not branch.ended)
     kept = sum(branch.probability for branch in branches[1:])
-    return {
-        "finished": ended,
-        "outside_top": max(0.0, unended - sum(options)),
-        "below_cutoff": sum((p for p in options if p < cutoff), 0.0),
-        "over_budget": max(0.0, sum(p for p in options if p >= cutoff) - kept),
-    }
+    return Mass(
+        finished=sum(branch.probability for branch in branches if branch.ended),
+        outside_top=max(0.0, unended - sum(options)),
+        below_cutoff=sum(p for p in options if p < cutoff),
+        over_budget=max(0.0, sum(p for p in options if p >= cutoff) - kept),
+    )

@@ -1,122 +1,138 @@
 """One centre's files: its JSON, its chart and its page of definitions."""
 
 import math
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, dataclass
+from functools import cached_property
 
-from generator import display
-from generator.draw.panels import Mark, Panel
+from generator.basics import display
+from generator.draw.panels import Axis, Mark, Panel
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
-from generator.space.definitions import Definition, matcher
-from generator.space.neighbourhoods import METRICS, Centre, distances
+from generator.space.definition import Definition
+from generator.space.keywords import matcher
+from generator.space.neighbourhoods import METRICS, Centre, Metric, distances
+from generator.space.statistics import Estimate
 
-NOISE = "Noise (token radii)"
-
-
-def name(centre: Centre) -> str:
-    return display.token(centre.word) if centre.word else centre.label.capitalize()
+NOISE = Axis("Noise", "token radii")
 
 
 def anchor(noise: float, matched: bool = False) -> str:
     return f"{'plain' if matched else 'noise'}-{noise!r}"
 
 
-def unit(metric: str) -> str:
+def unit(metric: Metric) -> str:
     return "Mean tokens" if metric == "shared" else "Share of definitions"
 
 
-def publish(centre: Centre, normalised: bool, sheet: Sheet) -> dict[str, Any]:
-    """Returns the centre's entry in data.json."""
-    stem = slug(centre.label)
-    hidden = sheet.withhold(centre.reference["text"])
-    keystrings = [] if hidden else centre.keystrings
-    analysis = {
-        "half_lives": {metric: asdict(life) for metric, life in centre.half_lives.items()},
-        "fits": {metric: asdict(fit) for metric, fit in centre.fits.items()},
-    }
+@dataclass(frozen=True)
+class Level:
+    """A centre's definitions at one size of noise."""
 
-    def level(noise: float, found: list[Definition]) -> dict[str, Any]:
-        estimates = {metric: centre.estimate(metric, found) for metric in centre.metrics}
-        counts = {metric: estimate.count for metric, estimate in estimates.items()}
+    noise: float
+    definitions: list[Definition]
+    estimates: dict[Metric, Estimate]
+
+    @property
+    def mean_distance(self) -> float:
+        return float(distances(self.definitions).mean())
+
+    def as_json(self) -> dict[str, object]:
+        counts = {metric: estimate.count for metric, estimate in self.estimates.items()}
         return {
-            "noise": noise,
-            "mean_distance": round(float(distances(found).mean()), 5),
+            "noise": self.noise,
+            "mean_distance": round(self.mean_distance, 5),
             "exact_matches": counts["exact"],
-            "mean_shared_tokens": estimates["shared"].value,
+            "mean_shared_tokens": self.estimates["shared"].value,
             "keystring_matches": counts.get("keystring"),
             "circular": counts.get("circular"),
-            "intervals": {metric: estimate.as_json() for metric, estimate in estimates.items()},
-            "definitions": sheet.records(found),
+            "intervals": self.estimates,
+            "definitions": self.definitions,
         }
 
-    record = {
-        "label": centre.label,
-        "embedding": centre.located["embedding"],
-        "radius": centre.located["radius"],
-        "reference": sheet.records([centre.reference])[0],
-        "keystrings": keystrings,
-        "control": level(0.0, centre.control),
-        "levels": [level(*pair) for pair in centre.levels.items()],
-        "plain_at_equal_distance": [level(*pair) for pair in centre.matched.items()],
-    }
-    sheet.json(f"{stem}.json", record | analysis)
 
-    samples = len(next(iter(centre.levels.values())))
-    under = " The second number under a bar is the mean distance at which its points landed."
-    figure = sheet.chart(
-        stem,
-        _panels(centre, normalised, sheet),
-        f"{name(centre)}: {samples:,} directions at each noise and {len(centre.control)} without, "
-        f"with 95% intervals.{under * normalised}",
-    )
-    if centre.word.strip():
-        sheet.offer("tokens", centre.word.strip(), figure)
-    intro = sheet.part("centre", centre=centre, stem=stem, keystrings=keystrings, chart=figure)
-    sheet.evidence(stem, name(centre), _groups(centre, keystrings, hidden), intro)
-    return {"label": centre.label, "file": f"{stem}.json", "page": f"{stem}.html"} | analysis
+class CentreReport:
+    def __init__(self, centre: Centre) -> None:
+        self.centre = centre
+        self.name = display.token(centre.word) if centre.word else centre.label.capitalize()
+        self.stem = slug(centre.label)
+        self.control = self._level(0.0, centre.control)
+        self.levels = [self._level(*pair) for pair in centre.levels.items()]
+        self.matched = [self._level(*pair) for pair in centre.matched.items()]
 
+    @cached_property
+    def by_noise(self) -> dict[float, Level]:
+        """The levels, after the control unless they have one of their own without noise."""
+        return {level.noise: level for level in [self.control, *self.levels]}
 
-def _panels(centre: Centre, normalised: bool, sheet: Sheet) -> list[Panel]:
-    page, levels = f"{slug(centre.label)}.html", {0.0: centre.control} | centre.levels
-    return [
-        Panel(
-            METRICS[metric],
-            "columns",
-            NOISE,
-            unit(metric),
-            [
-                Mark(
-                    noise,
-                    centre.estimate(metric, found),
-                    sheet.link(page, anchor(noise)),
-                    label=f"{distances(found).mean():.2f}" if normalised else "",
-                )
-                for noise, found in levels.items()
-            ],
-            top=5 * math.ceil(len(centre.reference["token_ids"]) / 5) if metric == "shared" else 1,
+    @cached_property
+    def analysis(self) -> dict[str, object]:
+        return {
+            "half_lives": {metric: asdict(life) for metric, life in self.centre.half_lives.items()},
+            "fits": {metric: asdict(fit) for metric, fit in self.centre.fits.items()},
+        }
+
+    def as_json(self) -> dict[str, object]:
+        """Its entry in data.json."""
+        files = {"file": f"{self.stem}.json", "page": f"{self.stem}.html"}
+        return {"label": self.centre.label, **files, **self.analysis}
+
+    def publish(self, normalised: bool, sheet: Sheet) -> None:
+        centre = self.centre
+        record = {
+            "label": centre.label,
+            "embedding": centre.embedding,
+            "radius": centre.radius,
+            "reference": centre.reference,
+            "keystrings": centre.shown_keystrings,
+            "control": self.control,
+            "levels": self.levels,
+            "plain_at_equal_distance": self.matched,
+            **self.analysis,
+        }
+        sheet.json(f"{self.stem}.json", record)
+        caption = (
+            f"{self.name}: {len(self.levels[0].definitions):,} directions at each noise and "
+            f"{len(centre.control)} without, with 95% intervals."
         )
-        for metric in centre.metrics
-    ]
+        if normalised:
+            caption += (
+                " The second number under a bar is the mean distance at which its points landed."
+            )
+        panels = [self._panel(metric, normalised, sheet) for metric in centre.metrics]
+        chart = sheet.chart(self.stem, panels, caption)
+        if centre.word.strip():
+            sheet.offer("tokens", centre.word.strip(), chart)
+        intro = sheet.part("centre", centre=centre, stem=self.stem, chart=chart)
+        sheet.evidence(self.stem, self.name, self._groups(), intro)
 
+    def _level(self, noise: float, found: list[Definition]) -> Level:
+        return Level(noise, found, self.centre.estimates(found))
 
-def _groups(centre: Centre, keystrings: list[str], hidden: bool) -> list[Group]:
-    def group(where: str, title: str, found: list[Definition]) -> Group:
-        notes = [
-            f"{METRICS[metric]}: {centre.estimate(metric, found)}." for metric in centre.metrics
+    def _panel(self, metric: Metric, normalised: bool, sheet: Sheet) -> Panel:
+        marks = [
+            Mark(
+                noise,
+                level.estimates[metric],
+                sheet.link(f"{self.stem}.html", anchor(noise)),
+                label=f"{level.mean_distance:.2f}" if normalised else "",
+            )
+            for noise, level in self.by_noise.items()
         ]
-        reference = None if hidden else centre.reference
-        return Group(where, title, found, " ".join(notes), matcher(keystrings), reference)
+        top = 5 * math.ceil(self.centre.reference.length / 5) if metric == "shared" else 1
+        return Panel(METRICS[metric], "columns", NOISE, unit(metric), marks, top)
 
-    levels = {0.0: centre.control} | centre.levels
-    return [
-        *(
-            group(anchor(n), f"Noise {n:g}" if n else "No noise", found)
-            for n, found in levels.items()
-        ),
-        *(
-            group(anchor(n, matched=True), f"Plain, as far as normalised {n:g}", found)
-            for n, found in centre.matched.items()
-        ),
-    ]
+    def _groups(self) -> list[Group]:
+        marked = matcher(self.centre.shown_keystrings)
+        # The part that a definition shares with a withheld reference would show how that begins.
+        reference = None if self.centre.reference.withheld else self.centre.reference
+
+        def group(level: Level, title: str, matched: bool = False) -> Group:
+            note = " ".join(f"{METRICS[m]}: {value}." for m, value in level.estimates.items())
+            where = anchor(level.noise, matched)
+            return Group(where, title, level.definitions, note, marked, reference)
+
+        return [
+            *(group(x, f"Noise {n:g}" if n else "No noise") for n, x in self.by_noise.items()),
+            *(group(x, f"Plain, as far as normalised {x.noise:g}", True) for x in self.matched),
+        ]

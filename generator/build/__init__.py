@@ -1,0 +1,1 @@
+"""From a site's source to its gallery. `pipeline.py` shows the whole way on one screen."""

@@ -1,0 +1,146 @@
+"""How much work is left, and how long it would take. Nothing here changes what is computed.
+
+A question or a kind that is not named here gets a modest guess.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from generator.basics import display
+from generator.kinds.artwork import Artwork
+from generator.kinds.neighbourhood import Neighbourhood
+from generator.kinds.slice import Slice
+from generator.model.identity import ModelId
+from generator.questions.growing import Grow
+from generator.questions.measuring import Locate, ScoreProbe
+from generator.questions.placing import Atlas, Colour, LayOut
+from generator.questions.predicting import (
+    REFERENCE_SHAPE,
+    WINDOW,
+    Predict,
+    SampleReference,
+    windows,
+)
+from generator.questions.question import AnyQuestion
+from generator.questions.writing import Define
+from generator.results.lookup import Lookup, Task
+from generator.source.settings import ExhibitSettings
+
+USUAL_PARAMETERS = 1e9  # when the Hub does not say
+EFFICIENCY = 0.9  # of numpy's matrix product, in a whole forward pass
+LOADING_SECONDS = 7  # for a small model
+CHARACTERS_A_TOKEN = 4
+READ_AGAIN = 1.3  # tokens read for each one predicted, since windows overlap
+OTHER_SECONDS: dict[type[AnyQuestion], float] = {  # an answer, outside the model's layers
+    Define: 0.001,
+    Locate: 0.03,
+    Colour: 0.5,
+    ScoreProbe: 2,
+    LayOut: 4,
+    Atlas: 100,
+}
+
+
+@dataclass(frozen=True)
+class Work:
+    sort: type[AnyQuestion]
+    model: ModelId
+    answers: int
+    tokens: float = 0  # the positions that each sends through the model
+
+    @classmethod
+    def of(cls, task: Task) -> "Work":
+        return cls(type(task.question), task.question.model, len(task), _tokens(task.question))
+
+    @property
+    def seconds(self) -> float:
+        """On this machine's CPU: two operations for each parameter and token."""
+        operations = 2 * (self.model.parameters or USUAL_PARAMETERS) * self.tokens
+        other = OTHER_SECONDS.get(self.sort, 0.1)
+        return self.answers * (operations / (EFFICIENCY * _matrix_speed()) + other)
+
+
+def work_left(surveys: Iterable[Lookup]) -> list[Work]:
+    """Work that exhibits share counts once."""
+    tasks: dict[object, Task] = {}
+    later: list[Work] = []
+    for survey in surveys:
+        tasks |= {task.address: task for task in survey.missing}
+        later += _not_yet_asked(survey)
+    return [*map(Work.of, tasks.values()), *later]
+
+
+def describe(survey: Lookup) -> str:
+    counts: Counter[str] = Counter()
+    for work in work_left([survey]):
+        counts[work.sort.unit] += work.answers
+    return display.listing([display.plural(count, unit) for unit, count in counts.items()])
+
+
+def seconds(work: list[Work], with_loading: bool = False) -> float:
+    loading = LOADING_SECONDS * len({each.model for each in work}) if with_loading else 0
+    return loading + sum(each.seconds for each in work)
+
+
+def rendering_seconds(settings: ExhibitSettings) -> float:
+    """So that the longest can be started first."""
+    match settings:
+        case Artwork():
+            return 1.5 + len(settings.text) / 4000 + (12 if settings.contact_sheet else 0)
+        case Neighbourhood():
+            return 1 + 0.3 * settings.centre_count
+        case Slice():
+            return 1 + settings.samples / 1500
+    return 1
+
+
+def _tokens(question: AnyQuestion) -> float:
+    match question:
+        case Define():
+            return question.length + 1
+        case Grow():  # in small batches, and with branches that are later dropped
+            return 1.7 * min(question.nodes, 1 / question.cutoff)
+        case Predict():
+            return READ_AGAIN * min(len(question.ids), question.window)
+        case SampleReference():
+            return 1.6 * REFERENCE_SHAPE[0] * REFERENCE_SHAPE[1]
+    return 0
+
+
+def _not_yet_asked(survey: Lookup) -> Iterator[Work]:
+    """The questions that wait for the answers to earlier ones."""
+    settings, model = survey.exhibits[survey.name], survey.model
+    asked = {type(question) for question in survey.asked}
+    match settings:
+        case Artwork():
+            tokens = len(settings.text) // CHARACTERS_A_TOKEN + 1
+            if Predict not in asked:
+                count = len(windows(tokens, WINDOW))
+                yield Work(Predict, model, count, READ_AGAIN * min(tokens, WINDOW))
+            if settings.layout == "text" and LayOut not in asked:
+                yield Work(LayOut, model, 1)
+        case Neighbourhood() if Locate not in asked:
+            yield Work(Locate, model, settings.centre_count)
+            definitions = settings.centre_count * settings.definitions_a_centre
+            yield Work(Define, model, definitions, settings.length + 1)
+        case Slice():
+            so_far = sum(each.count for each in survey.asked if isinstance(each, Define))
+            if Locate not in asked and so_far < settings.samples:
+                yield Work(Define, model, settings.samples - so_far, settings.length + 1)
+
+
+@cache
+def _matrix_speed() -> float:
+    """Float32 operations a second."""
+    left, right = np.ones((512, 768), np.float32), np.ones((768, 1536), np.float32)
+    times = []
+    for _ in range(5):
+        start = time.perf_counter()
+        left @ right
+        times.append(time.perf_counter() - start)
+    return 2 * left.size * right.shape[1] / min(times)

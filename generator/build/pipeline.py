@@ -1,0 +1,74 @@
+"""A build: source → survey → compute → store → render → write."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from generator.basics import display, terminal
+from generator.build import checks, estimates, ranks, runner
+from generator.build.models import Models
+from generator.build.project import Project
+from generator.build.renderer import Renderings
+from generator.errors import raise_together
+from generator.site.assembly import Assembly
+from generator.site.output import Output
+
+
+@dataclass(frozen=True)
+class Options:
+    source: Path = Path("site_src")
+    output: Path = Path("gallery")
+    frozen: bool = False
+    fresh: bool = False
+    only: str | None = None
+    drafts: bool = False
+    url: str = ""
+
+
+def build(options: Options, models: Models) -> None:
+    started = time.perf_counter()
+    output = Output(options.output, options.source)
+    project = Project.open(options.source, options.frozen, options.drafts, output.work / "models")
+    assembly = Assembly(project.site, options.url)
+    chosen = _chosen(project, options)
+    with output.locked():
+        project.store.scan()  # another build may have added to it while this one waited
+        renderings = Renderings(project, output.work / "exhibits")
+        stale = renderings.stale(chosen, everything=options.fresh)
+        if options.frozen:
+            _refuse_unfinished(project, stale)
+        with ranks.leading():
+            runner.compute(project, stale, options.fresh, models)
+        project.pins.save()
+        count = output.replace(assembly.files(renderings.update(stale, chosen)))
+    elapsed = time.perf_counter() - started
+    terminal.say(f"built    {options.output / 'index.html'}: {count:,} files in {elapsed:.1f} s")
+
+
+def dry_run(options: Options, models: Models) -> None:
+    """Say what a build would compute, and refuse what it would refuse. Fetches no weights."""
+    Output(options.output, options.source)  # refuses a folder that is not Noken's to write
+    project = Project.open(options.source, options.frozen, options.drafts)
+    Assembly(project.site, options.url)  # refuses broken prose
+    chosen = _chosen(project, options)
+    if options.frozen:
+        _refuse_unfinished(project, chosen)
+    unfinished = checks.survey(project, chosen, set() if options.fresh else None, models)
+    if not unfinished:
+        terminal.say("Nothing to compute.")
+        return
+    for lookup in unfinished:
+        terminal.say(f"missing  {lookup.name}: {estimates.describe(lookup)}")
+    seconds = estimates.seconds(estimates.work_left(unfinished), with_loading=True)
+    terminal.say(f"About {display.duration(seconds)} on this CPU, downloads aside.")
+    checks.check(project, unfinished, models, offline_too=True)
+
+
+def _refuse_unfinished(project: Project, names: list[str]) -> None:
+    raise_together([project.refusal(lookup) for lookup in project.unfinished(names)])
+
+
+def _chosen(project: Project, options: Options) -> list[str]:
+    if options.only:
+        return [project.site.exhibit(options.only).name]
+    return list(project.site.exhibits)

@@ -1,0 +1,96 @@
+"""The same text in other ways: the source's scatter plot, and the variants that the author asks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from generator.draw import raster
+from generator.draw.canvas import Picture
+from generator.draw.styles import STYLES
+from generator.kinds.artwork import legend
+from generator.kinds.artwork.composition import Composition
+from generator.kinds.painted import palettes
+from generator.questions.placing import Grammar
+from generator.site.formats import slug
+from generator.site.sheet import Sheet
+
+if TYPE_CHECKING:
+    from generator.kinds.artwork import Artwork
+
+GRAMMARS: dict[Grammar, str] = {"keep": "Before: grammar kept", "remove": "After: grammar removed"}
+PLATE_WIDTH, SWATCH_WIDTH = 900, 200  # pixels
+
+
+@dataclass(frozen=True)
+class Plate:
+    file: str
+    label: str
+    ends: list[legend.AxisEnd] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Swatch:
+    file: str
+    style: str
+    palette: str
+
+
+def publish(art: Artwork, work: Composition, sheet: Sheet) -> None:
+    _scatter(art, work, sheet)
+    if art.compare_grammar:
+        _grammar(art, work, sheet)
+    if art.contact_sheet:
+        _contact_sheet(art, work, sheet)
+
+
+def _scatter(art: Artwork, work: Composition, sheet: Sheet) -> None:
+    plot = work.paint("scatter", art.colours(sheet.site), art.grammar, art.aspect)
+    sheet.file("scatter.svg", plot.svg(sheet.title).encode(), "The scatter plot")
+    mapped = "the whole vocabulary" if art.layout == "atlas" else "the text’s tokens"
+    sheet.figure(
+        "scatter",
+        sheet.part("plates", plates=[Plate("scatter.svg", "The scatter plot")]),
+        f"The same colours as dots on a UMAP of {mapped}, whose axes have no units. Repeats of a "
+        "token form a rosette around its place.",
+    )
+
+
+def _grammar(art: Artwork, work: Composition, sheet: Sheet) -> None:
+    palette, shown, plates = art.colours(sheet.site), work.passage.shown, []
+    for grammar, label in GRAMMARS.items():
+        file, picture = (
+            f"grammar-{grammar}.webp",
+            work.paint(art.style, palette, grammar, art.aspect),
+        )
+        sheet.file(file, _bitmap(picture, PLATE_WIDTH))
+        ends = legend.axis_ends(shown, work.axes(grammar), palette) if shown else []
+        plates.append(Plate(file, label, ends))
+    sheet.figure(
+        "grammar",
+        sheet.part("plates", plates=plates),
+        "The same cells, coloured by plain differences and by what is particular to this text.",
+    )
+
+
+def _contact_sheet(art: Artwork, work: Composition, sheet: Sheet) -> None:
+    styles = [name for name, style in STYLES.items() if not (art.private and style.in_order)]
+    rows: dict[str, list[Swatch]] = {style: [] for style in styles}
+    for style, row in rows.items():
+        for name, palette in palettes(sheet.site).items():
+            row.append(Swatch(f"sheet/{style}-{slug(name)}.webp", style, name))
+            picture = work.paint(style, palette, art.grammar, art.aspect)
+            sheet.file(row[-1].file, _bitmap(picture, SWATCH_WIDTH))
+    sheet.page("contact-sheet.html", "Contact sheet", "contact-sheet.html", rows=rows)
+    diagonal = [row[index % len(row)] for index, row in enumerate(rows.values())]
+    sheet.figure(
+        "styles",
+        sheet.part("swatches", swatches=diagonal),
+        f"One text in each of the {len(rows)} styles.",
+        {"Every style in every palette": sheet.link("contact-sheet.html")},
+    )
+
+
+def _bitmap(picture: Picture, width: int) -> bytes:
+    png = raster.png(picture.svg(""), scale=width / picture.view[2])
+    return raster.webp(png, width, quality=74)

@@ -1,0 +1,75 @@
+"""What a kind of exhibit is: its settings, a `compute` that asks the model, and a `render`."""
+
+from typing import Any, ClassVar, Generic, TypeVar
+
+from generator.draw.panels import Panel
+from generator.errors import NokenError
+from generator.questions.question import AnyQuestion
+from generator.questions.writing import Define
+from generator.results.lookup import Lookup, Reply
+from generator.site.sheet import Sheet
+from generator.site.templating import Context
+from generator.source import defaults
+from generator.source.fields import MOST_DEFINITIONS, Length, Prompt
+from generator.source.settings import ExhibitSettings
+from generator.space.clouds import Cloud
+from generator.space.definition import Definition
+
+R = TypeVar("R")  # what `compute` hands to `render`
+
+
+class Kind(ExhibitSettings, Generic[R]):
+    # The sorts of question that `compute` may ask after its first replies, which `prune` must
+    # allow for while those are missing. None means any sort.
+    follow_ups: ClassVar[tuple[type[AnyQuestion], ...] | None] = None
+
+    def compute(self, lookup: Lookup) -> R:
+        """Ask for all that `render` will need. It may be called several times."""
+        raise NotImplementedError
+
+    def render(self, results: R, sheet: Sheet) -> Context:
+        """Write files, figures and a `finding` on the sheet. Returns the template's variables."""
+        raise NotImplementedError
+
+    def method(self, lookup: Lookup) -> dict[str, object]:
+        """The settings behind its answers, for the provenance of what is published."""
+        return {"prompt": None, "seed": self.seed}
+
+    def require_one_of(self, *keys: str) -> None:
+        given = [key for key in keys if key in self.model_fields_set]
+        if len(given) != 1:
+            problem = f"has {' and '.join(given)}." if given else "has no input."
+            raise NokenError(problem, f"Give exactly one of: {', '.join(keys)}.")
+
+
+AnyKind = Kind[Any]  # Python cannot say "a kind with results of some one type"
+
+
+class Defining(Kind[R], Generic[R]):
+    """A kind that asks for definitions."""
+
+    prompt: Prompt = defaults.PROMPT
+    length: Length = defaults.LENGTH
+
+    def method(self, lookup: Lookup) -> dict[str, object]:
+        return {"prompt": self.prompt, "seed": self.seed}
+
+    def define(self, lookup: Lookup, cloud: Cloud, samples: int = 1) -> Reply[Definition]:
+        return lookup.ask(Define(lookup.model, self.prompt, self.length, cloud, samples))
+
+
+class Comparable(Defining[R], Generic[R]):
+    """A kind that a comparison can set beside others of its own."""
+
+    def panels(self, results: R, name: str) -> list[Panel]:
+        """Its main charts. `name` is the exhibit's, for the links to its evidence."""
+        raise NotImplementedError
+
+
+def limit_definitions(count: int) -> None:
+    if count > MOST_DEFINITIONS:
+        raise NokenError(
+            f"samples: {count:,} definitions are past the limit of {MOST_DEFINITIONS:,} an "
+            "exhibit.",
+            "Lower `samples`, or split the exhibit in several.",
+        )

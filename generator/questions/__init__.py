@@ -1,0 +1,1 @@
+"""What a model can be asked. Each question has a content key and a series of typed answers."""

@@ -1,0 +1,133 @@
+"""How an exhibit gets its answers: from the store, or not yet.
+
+A kind's `compute` asks its questions and then reads the replies. Reading one that is not stored
+stops it; all that it has asked so far is computed, and it runs again from the top. So kinds never
+touch a model, a cold build reads the store just as a warm one does, and the missing work of all
+exhibits can be pooled.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Generic, TypeVar
+
+from generator.basics.sealed import Sealed
+from generator.model.identity import ModelId, Provenance
+from generator.questions.predicting import Predict, Tokenise
+from generator.questions.question import AnyQuestion, Question
+from generator.results.gate import Gate
+from generator.results.store import Address, Store
+from generator.source.settings import ExhibitSettings
+from generator.space.passage import Passage
+
+A = TypeVar("A")
+S = TypeVar("S", bound=ExhibitSettings)
+
+
+class NotComputedError(Exception):
+    """A reply was read before its answers were stored."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """One block of a question's answers, to be computed."""
+
+    question: AnyQuestion
+    start: int
+    stop: int
+
+    @property
+    def address(self) -> Address:
+        return Address(self.question.folder, self.question.key, self.start, self.stop)
+
+    def __len__(self) -> int:
+        return self.stop - self.start
+
+
+@dataclass(frozen=True)
+class Reply(Generic[A]):
+    _answers: list[A] | None
+
+    def all(self) -> list[A]:
+        if self._answers is None:
+            raise NotComputedError
+        return self._answers
+
+    def one(self) -> A:
+        return self.all()[0]
+
+
+@dataclass
+class Lookup:
+    store: Store
+    gate: Gate
+    exhibits: Mapping[str, ExhibitSettings]  # this one, and those that it may draw on
+    models: Mapping[str, ModelId]  # and their models
+    name: str
+    redone: Collection[Address] | None = None  # under --fresh, the only blocks that count
+    asked: list[AnyQuestion] = field(default_factory=list)
+    used: dict[Address, AnyQuestion] = field(default_factory=dict)
+    missing: list[Task] = field(default_factory=list)
+
+    @property
+    def model(self) -> ModelId:
+        return self.models[self.name]
+
+    def of(self, name: str) -> "Lookup":
+        """For another exhibit. What is asked there counts as asked here."""
+        return replace(self, name=name)
+
+    def settings(self, name: str, kind: type[S]) -> S:
+        found = self.exhibits[name]
+        assert isinstance(found, kind), "`check` refuses any other kind"
+        return found
+
+    def ask(self, question: Question[A]) -> Reply[A]:
+        """Ask all that you can before you read a reply, so that it is computed in one round."""
+        answers = self._find(question)
+        return Reply(answers and self.gate.screen(question, answers))
+
+    def read(self, text: Sealed[str], private: bool) -> Passage:
+        """A text with the model's predictions."""
+        tokens = Reply(self._find(Tokenise(self.model, text.unseal()))).one()
+        windows = Reply(self._find(Predict(self.model, tokens.ids, tokens.window))).all()
+        return self.gate.passage(text.unseal(), tokens, windows, private)
+
+    def provenance(self) -> list[Provenance]:
+        """The different circumstances in which the answers so far were computed, earliest first."""
+        found: list[Provenance] = []
+        for address, question in self.used.items():
+            if block := self.store.read(address):
+                record = block.provenance.copy()
+                record["model"] = question.model.name
+                if record not in found:
+                    found.append(record)
+        return found
+
+    def _find(self, question: Question[A]) -> list[A] | None:
+        """The answers, if all are stored. Otherwise the tasks for the rest are noted."""
+        self.asked.append(question)
+        items: list[object] = []
+        tasks: list[Task] = []
+        reached, count = 0, question.count
+        for address in self.store.addresses(question.key):
+            if address.start >= count or address.stop <= reached or reached >= count:
+                continue
+            tasks += _tasks(question, reached, address.start)
+            block = self.store.read(address)
+            self.used[address] = question
+            if block and (self.redone is None or address in self.redone):
+                items += block.items[max(0, reached - address.start) :]
+            else:
+                tasks.append(Task(question, address.start, address.stop))
+            reached = address.stop
+        tasks += _tasks(question, reached, count)
+        self.missing += tasks
+        return None if tasks else question.load(items[:count])
+
+
+def _tasks(question: AnyQuestion, start: int, stop: int) -> list[Task]:
+    """The answers from `start` to `stop`, cut wherever a whole block ends."""
+    next_block = (start // question.block + 1) * question.block
+    bounds = [start, *range(next_block, stop, question.block), stop]
+    return [Task(question, first, last) for first, last in pairwise(bounds) if first < last]

@@ -1,0 +1,130 @@
+"""A source folder, read whole and validated before any work begins."""
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from generator.errors import NokenError, blame, collect, raise_together
+from generator.source.front_matter import refuse_stray_settings, split_front_matter
+from generator.source.reading import inside, read_lines
+from generator.source.settings import ExhibitSettings, PageSettings, SiteSettings
+from generator.source.validation import Values, parse_toml, suggest, validate
+
+S = TypeVar("S", bound=PageSettings, covariant=True)
+K = TypeVar("K", bound=ExhibitSettings, covariant=True)
+RESERVED_PAGES = {"search", "404"}
+RESERVED_EXHIBITS = {"assets", "cname", "sitemap.xml"}
+
+
+@dataclass(frozen=True)
+class Document(Generic[S]):
+    name: str
+    path: Path
+    settings: S
+    body: str  # Markdown, with the line numbers of its file
+
+    @property
+    def title(self) -> str:
+        return self.settings.title or title_from(self.name)
+
+
+@dataclass(frozen=True)
+class Site(Generic[K]):
+    root: Path
+    settings: SiteSettings
+    pages: dict[str, Document[PageSettings]]
+    exhibits: Mapping[str, Document[K]]
+
+    def exhibit(self, name: str) -> Document[K]:
+        name = unicodedata.normalize("NFC", name)
+        if name not in self.exhibits:
+            raise NokenError(
+                f"there is no published exhibit `{name}`.", suggest(name, self.exhibits)
+            )
+        return self.exhibits[name]
+
+
+def title_from(name: str) -> str:
+    words = name.replace("-", " ").replace("_", " ")
+    return words[:1].upper() + words[1:]
+
+
+def load_settings(root: Path) -> SiteSettings:
+    path = root / "site.toml"
+    with blame(path):
+        values = parse_toml(read_lines(inside(root, path.name)), path) if path.exists() else {}
+    return validate(SiteSettings, values, path, root)
+
+
+def load_site(root: Path, kinds: Mapping[str, type[K]], drafts: bool = False) -> Site[K]:
+    if not any((root / name).exists() for name in ("site.toml", "index.md", "exhibits")):
+        raise NokenError(
+            "there is no site here.", "Start one with `noken init DIR`, or pass --source.", root
+        )
+    settings = load_settings(root)
+    errors: list[NokenError] = []
+
+    def exhibit_settings(values: Values, path: Path) -> K:
+        kind = str(values.get("kind", ""))
+        if kind not in kinds:
+            problem = f"kind: `{kind}` is unknown." if kind else "kind: is missing."
+            raise NokenError(problem, suggest(kind, kinds))
+        return validate(kinds[kind], kinds[kind].inherit(values, settings), path, root)
+
+    page_settings = partial(validate, PageSettings, root=root)
+    site = Site(
+        root,
+        settings,
+        _read_folder(root, root, page_settings, RESERVED_PAGES, drafts, errors),
+        _read_folder(root, root / "exhibits", exhibit_settings, RESERVED_EXHIBITS, drafts, errors),
+    )
+    raise_together(errors)
+    for exhibit in site.exhibits.values():
+        with collect(errors, exhibit.path):
+            used = [
+                _named(site, k, n) for k, names in exhibit.settings.uses().items() for n in names
+            ]
+            exhibit.settings.check(settings, used)
+    if settings.cover:
+        with collect(errors, root / "site.toml"):
+            _named(site, "cover", settings.cover)
+    raise_together(errors)
+    return site
+
+
+def _named(site: Site[K], key: str, name: str) -> K:
+    try:
+        return site.exhibit(name).settings
+    except NokenError as error:
+        raise NokenError(f"{key}: {error.problem}", error.remedy) from None
+
+
+def _read_folder(
+    root: Path,
+    folder: Path,
+    settle: Callable[[Values, Path], S],
+    reserved: set[str],
+    drafts: bool,
+    errors: list[NokenError],
+) -> dict[str, Document[S]]:
+    found, taken = [], set(reserved)
+    for path in sorted(folder.glob("*.[mM][dD]")):
+        name = unicodedata.normalize("NFC", path.stem)
+        if name.startswith((".", "~$")):  # an editor's lock or backup file
+            continue
+        with collect(errors, path):
+            if name.casefold() in taken or name.casefold().endswith(".html"):
+                raise NokenError(
+                    "its name is taken, by Noken or by a file that differs only in case.",
+                    "Rename the file.",
+                )
+            taken.add(name.casefold())
+            text = read_lines(inside(root, path.relative_to(root)))
+            values, body = split_front_matter(text, path)
+            if drafts or values.get("draft") is not True:
+                refuse_stray_settings(body, path)
+                found.append(Document(name, path, settle(values, path), body))
+    return {doc.name: doc for doc in sorted(found, key=lambda doc: (doc.settings.order, doc.name))}

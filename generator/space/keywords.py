@@ -1,0 +1,95 @@
+"""The words of definitions: keystrings, keyword themes, vocabulary and recurring phrases."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from generator.basics.sealed import Sealed
+from generator.space import statistics
+from generator.space.definition import Definition
+from generator.space.statistics import Estimate
+
+# Function words, and the words that frame any definition whatever it defines.
+_EMPTY = """
+a about after all also among an and another any anyone anything are as at based be because been
+being between both but by called can certain consisting consists could defined definition did do
+does each either especially etc follows for form from generally given had has have having he her
+his how however i if in including into is it its itself kind known like made may means more most
+much must no not of often on one or other others our out over particular people person refers said
+same set she should so some someone something sort specific such term than that the their them
+then there these they thing things this those through to two type typical typically under up use
+used uses using usually very was way we were what when where whether which while who whom whose
+will with within word would you your
+"""
+EMPTY_WORDS = frozenset(_EMPTY.split())
+PHRASE_LENGTHS = (3, 4, 5)
+WORD = re.compile(r"[^\W\d_]+")
+
+
+def _words(definition: Definition) -> list[str]:
+    return WORD.findall(definition.wording.unseal().lower())
+
+
+def _content_words(definition: Definition) -> list[str]:
+    said = dict.fromkeys(_words(definition))
+    return [word for word in said if len(word) > 2 and word not in EMPTY_WORDS]
+
+
+def vocabulary(definitions: Sequence[Definition]) -> Estimate:
+    """How many different content words they use."""
+    return statistics.variety([_content_words(definition) for definition in definitions])
+
+
+def keystrings(reference: Definition, own_word: str) -> Sealed[list[str]]:
+    """A definition's content words, less a final s, and less the word that it defines."""
+    stems = (re.sub(r"(?<=\w{3}[^siu])s$", "", word) for word in _content_words(reference))
+    own = own_word.strip().lower()
+    return Sealed([stem for stem in dict.fromkeys(stems) if not (own and stem.startswith(own))])
+
+
+def matcher(keywords: Iterable[str]) -> re.Pattern[str]:
+    """Keywords match in any case at the start of a word: "hole" finds "holes" but not "whole"."""
+    longest_first = sorted(filter(None, map(str.strip, keywords)), key=len, reverse=True)
+    choices = "|".join(map(re.escape, longest_first)) or "(?!)"
+    return re.compile(rf"(?<![0-9A-Za-zÀ-ɏЀ-ӿ])(?:{choices})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Themed:
+    themes: dict[str, list[Definition]]  # one definition may be in several
+    rest: list[Definition]
+
+
+def sort_into_themes(definitions: Sequence[Definition], themes: Mapping[str, list[str]]) -> Themed:
+    patterns = {name: matcher(keywords) for name, keywords in themes.items()}
+    anything = matcher(keyword for keywords in themes.values() for keyword in keywords)
+    return Themed(
+        {name: [d for d in definitions if d.holds(pattern)] for name, pattern in patterns.items()},
+        [definition for definition in definitions if not definition.holds(anything)],
+    )
+
+
+def frequent_phrases(definitions: Sequence[Definition], count: int) -> dict[str, int]:
+    """The runs of three to five words that most definitions hold, commonest first.
+
+    One that shares two words in a row with a commoner one is passed over. Withheld definitions
+    count, but a phrase is listed only if some other definition shows it.
+    """
+    tally: Counter[tuple[str, ...]] = Counter()
+    shown: set[tuple[str, ...]] = set()
+    for definition in definitions:
+        said = _words(definition)
+        runs = {tuple(said[i : i + n]) for n in PHRASE_LENGTHS for i in range(len(said) - n + 1)}
+        tally.update(runs)
+        if not definition.withheld:
+            shown |= runs
+    chosen: dict[str, int] = {}
+    taken: set[tuple[str, str]] = set()
+    recurring = [run for run in shown if tally[run] > 1]
+    for run in sorted(recurring, key=lambda run: (-tally[run], -len(run), run)):
+        if len(chosen) < count and taken.isdisjoint(pairwise(run)):
+            chosen[" ".join(run)] = tally[run]
+            taken.update(pairwise(run))
+    return chosen
