@@ -12,7 +12,7 @@ from generator.model.model import Model
 from generator.questions.growing import Grow
 from generator.questions.predicting import WINDOW, windows
 from generator.source import defaults
-from generator.space.points import Token
+from generator.space.points import Written
 from generator.space.table import Array
 
 BATCHES = (64, 128, 256, 512)
@@ -82,7 +82,7 @@ def _product_speed() -> float:
 
 
 def tree(model: Model, plain: Plain, nodes: int) -> None:
-    point = Token(" thief")
+    point = Written(" thief")
     question = Grow(model.identity, defaults.TREE_PROMPT, defaults.LENGTH, point, 5, 1e-9, nodes)
     grown, fast = timed(lambda: question.answer(model, 0).nodes)
     paths: list[tuple[int, ...]] = [()]

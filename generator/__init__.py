@@ -1,3 +1,3 @@
 """Noken: art and reports about a language model's embedding space."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -114,15 +114,19 @@ def serve(**options: Any) -> None:
 
 
 @noken.command()
-@click.argument("word")
+@click.argument("point")
 @click.option("--noise", type=float, default=0.0, help="Its size, in token radii.")
 @click.option("--samples", type=int, help="Directions of noise.  [default: 5, or 1 without noise]")
-@click.option("--normalise", is_flag=True, help="Keep the word's distance from the centroid.")
+@click.option("--normalise", is_flag=True, help="Keep the point's distance from the centroid.")
 @click.option("--model", metavar="NAME", help="A Hub name or a folder.  [default: the site's]")
 @click.option("--seed", type=int, help="For the noise.  [default: the site's]")
 @shared("source", "device")
 def define(**options: Any) -> None:
-    """Print the model's definition of WORD, with or without noise."""
+    """Print the model's definition of POINT, with or without noise.
+
+    POINT is a word, a phrase, a token id such as '#1234', a sum such as 'king - man + woman', or
+    a row of a file such as 'sae.safetensors:W_dec:17 @ 1'.
+    """
     from generator.commands.define import define
 
     define(**options)
@@ -132,7 +136,7 @@ def define(**options: Any) -> None:
 @click.argument("name")
 @click.option(
     "--format",
-    "form",
+    "file_format",
     type=click.Choice(["svg", "pdf", "png", "plotter"]),
     help="[default: by the file's ending, or pdf]",
 )
@@ -153,13 +157,11 @@ def export(**options: Any) -> None:
 
 
 @noken.command()
-@click.option(
-    "--samples", type=click.IntRange(1), default=200, help="Definitions to compute again."
-)
+@click.option("--samples", type=click.IntRange(1), default=200, help="Definitions to check.")
 @click.option("--seed", type=int, help="Check the same sample as in another run.")
 @shared("source", "device")
 def verify(**options: Any) -> None:
-    """Compute a random sample of the stored results again, and compare."""
+    """Check a random sample of the stored results against the plain model."""
     from generator.commands.verify import verify
 
     verify(**options)

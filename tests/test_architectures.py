@@ -210,7 +210,7 @@ def in_long_texts(layer):
 )
 def test_verify_catches_a_fault_that_the_first_check_misses(site, monkeypatch, plant, folders):
     plant(monkeypatch)  # and it is still there when verify runs
-    monkeypatch.setattr("generator.questions.predicting.lay_out", scatter)
+    monkeypatch.setattr("generator.questions.placing.lay_out", scatter)
     site.exhibit("zone", "token-zone", samples=30)
     site.exhibit("tree", "tree", nodes=40)
     site.artwork("poem", "The clockmaker kept his bees by the river, and the king came to see.")

@@ -28,7 +28,7 @@ def call(*command, cwd, **env):
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_an_installed_noken_makes_a_gallery_of_a_poem(way, tmp_path, tiny_model):
     checkout = tmp_path / "checkout"
-    for name in ("generator", "templates"):
+    for name in ("generator", "noken", "templates"):
         shutil.copytree(ROOT / name, checkout / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, checkout)
@@ -64,6 +64,10 @@ def test_an_installed_noken_makes_a_gallery_of_a_poem(way, tmp_path, tiny_model)
     call(noken, cwd=mine)
     built = snapshot(mine / "gallery")
     assert "my-poem/art.svg" in built
+    code = "import noken; print(noken.__file__, noken.open().exhibit('my-poem').finding)"
+    printed = call(tmp_path / "env/bin/python", "-c", code, cwd=mine)
+    assert (printed.startswith(str(tmp_path / "env")), "foresaw" in printed) == (True, True)
+    assert list(tmp_path.glob("env/lib/*/site-packages/noken/py.typed"))
 
     # What the workflow does.
     with zipfile.ZipFile(mine / ".github/noken.zip") as archive:

@@ -73,7 +73,7 @@ BAD = [
     (front('kind = "artwork"\ntext = "a.txt"\npalette = "x"'), "palette: `x` is unknown"),
     (front('kind = "artwork"\ntext = "a.txt"\ngrammar = "remov"'), "Did you mean `remove`?"),
     (front('kind = "definitions"'), "exactly one of: tokens, vectors"),
-    (front('kind = "definitions"\ntokens = ["quillamander"]'), "is not one token"),
+    (front('kind = "definitions"\ntokens = ["king +"]'), "is not a token, and cannot be read"),
     (front('kind = "definitions"\nvectors = "narrow.npy"'), "5 wide, but this model's are 32"),
     (front('kind = "definitions"\nvectors = "nan.npy"'), "holds NaN"),
     (front('kind = "definitions"\nvectors = "pickle.npy"'), "not a .npy file of numbers"),

@@ -37,7 +37,7 @@ def define_vectors(site, model, count, *options):
 
 def by_ids(plain, word):
     before, after = plain.vocabulary.frame(defaults.PROMPT)
-    prompt = torch.tensor([[*before, plain.vocabulary.find(word), *after]])
+    prompt = torch.tensor([[*before, plain.vocabulary.token(word), *after]])
     return plain.generate(input_ids=prompt)[0]
 
 
@@ -62,7 +62,7 @@ def test_definitions_trees_and_predictions(architecture, tiny_model, tmp_path):
             assert child["id"] not in plain.padding
         return 1 + sum(check(child, (*path, child["id"])) for child in node["children"])
 
-    thief = model.space.table[model.vocabulary.find("thief")]
+    thief = model.space.table[model.vocabulary.token("thief")]
     assert check(site.data("tree")["tree JSON"], ()) == 150
 
     ids = model.vocabulary.encode(POEM)[: min(400, model.vocabulary.context - 1)]

@@ -127,6 +127,12 @@ def test_a_setting_that_would_spell_the_text_is_refused(site, first, second, key
     assert re.search(f"second.md: {key}: .*publish_text = false", site.fail())
 
 
+def test_a_private_text_that_is_also_a_page_is_refused(site):
+    site.write("poem.md", "A heron waits.")
+    site.exhibit("heron", "artwork", text="poem.md", publish_text=False)
+    assert "also a page of the site" in site.fail()
+
+
 def test_no_print_or_contact_sheet_draws_the_order(site, tmp_path):
     site.artwork("poem", "A heron waits.", publish_text=False, contact_sheet=True)
     site.run()

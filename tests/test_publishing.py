@@ -19,7 +19,7 @@ from tests.conftest import POEM, snapshot
 
 NASTY = (
     '=1+1 </script><img src=x onerror="alert(1)"> <|endoftext|> {{ 7*7 }} ]]> '
-    "'\x01\x1b[31m שלום &amp;"
+    "'\x01\x1b \x1b[31m שלום &amp;"
 )
 
 
@@ -94,9 +94,8 @@ def test_text_stays_text(site, monkeypatch, browser):
     page.goto((site.gallery / "index.html").as_uri())
     page.locator(".hero figure a").click()
     page.locator(".passage span").nth(3).hover()
-    assert page.locator(".passage").text_content() == NASTY.replace("\x01", "␁").replace(
-        "\x1b", "␛"
-    )
+    shown = NASTY.replace("\x1b[31m", "").replace("\x01", "␁").replace("\x1b", "␛")
+    assert page.locator(".passage").text_content() == shown  # less the terminal's colour code
     page.goto((site.gallery / "search.html").as_uri() + "?q=onerror")
     page.wait_for_selector("#results li")
     assert (page.locator("#results img").count(), faults) == (0, [])

@@ -16,7 +16,7 @@ from generator.space import decay, statistics, trees
 from generator.space.clouds import Around
 from generator.space.definition import Definition
 from generator.space.keywords import frequent_phrases, keystrings, matcher
-from generator.space.points import Token
+from generator.space.points import Written
 from tests.conftest import SHOWCASE, run_here
 
 NOISE = [0.1, 0.35, 0.6, 0.85, 1.1, 1.35, 1.6, 1.85, 2.1]
@@ -77,8 +77,8 @@ def test_normalised_noise_lands_where_the_formula_says(showcase):
 def test_normalised_points_keep_their_tokens_radius(tiny_model):
     space = open_model(str(tiny_model("llama"))).space
     points = [
-        Around(Token("thief"), 3.0, "normalised", 0).sample(space, 5),
-        Token("thief").locate(space),
+        Around(Written("thief"), 3.0, "normalised", 0).sample(space, 5),
+        Written("thief").locate(space),
     ]
     radii = np.linalg.norm(points - space.centroid, axis=1)
     assert radii[0] == pytest.approx(radii[1])

@@ -30,7 +30,7 @@ def site(tmp_path):
 
 
 def words(site, name):
-    return load_site(site.source, KINDS).exhibit(name).settings.words()
+    return load_site(site.source, KINDS).exhibit(name).settings._words
 
 
 def added(site, content, suffix=".txt"):

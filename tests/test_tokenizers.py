@@ -87,7 +87,7 @@ def test_special_tokens_are_special_in_a_prompt_and_text_in_a_text():
     vocabulary = Vocabulary(described("HuggingFaceTB/SmolLM2-135M-Instruct"), "instruct")
     before, after = vocabulary.frame(CHAT)
     sentence = vocabulary.tokenizer(CHAT.format(" thief"))["input_ids"]
-    assert [*before, vocabulary.find("thief"), *after] == sentence
+    assert [*before, vocabulary.token("thief"), *after] == sentence
     assert [i for i in sentence if i <= 2] == [1, 2, 1]
     assert min(vocabulary.encode(CHAT)) > 2
 

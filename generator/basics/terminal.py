@@ -8,7 +8,10 @@ from typing import TextIO
 
 from generator.basics import display
 
-LOG_INTERVAL = 30  # seconds between progress lines when the output is a file
+FIRST_LINE, LOG_INTERVAL = (
+    5,
+    30,
+)  # seconds before and between progress lines, when the output is a file
 TRUST = 10  # seconds of work, until which the estimates count for more than the clock
 
 
@@ -25,26 +28,27 @@ def _write(message: str, stream: TextIO) -> None:
     print(encoded.decode(stream.encoding or "utf-8"), file=stream, flush=True)
 
 
+def is_watched() -> bool:
+    """Whether someone sees messages as they come: in a terminal, or in a notebook."""
+    return sys.stderr.isatty() or "ipykernel" in sys.modules
+
+
 class Progress:
     """Work is counted in estimated seconds, which the clock corrects."""
 
     def __init__(self) -> None:
-        from rich import progress as bars
-        from rich.console import Console
+        from tqdm import tqdm
 
-        console = Console(stderr=True)
-        self.bar = bars.Progress(
-            bars.TextColumn("{task.description}", markup=False),
-            bars.BarColumn(bar_width=20),
-            bars.TaskProgressColumn(),
-            bars.TextColumn("{task.fields[left]}"),
-            console=console,
-            transient=True,
-            refresh_per_second=2,
-            disable=not console.is_terminal,
+        self.bar = tqdm(
+            total=1,
+            bar_format="{desc} {bar:20} {percentage:3.0f}%{postfix}",
+            mininterval=0.5,
+            miniters=0,
+            leave=False,
+            disable=not is_watched(),
         )
-        self._task = self.bar.add_task("", left="")
-        self._started = self._logged = time.monotonic()
+        self._started = time.monotonic()
+        self._next_line = self._started + FIRST_LINE
         self._done = self._total = 0.0
 
     def expect(self, seconds: float) -> None:
@@ -52,15 +56,18 @@ class Progress:
         self._total = self._done + seconds
 
     def advance(self, doing: str, seconds: float) -> None:
-        self._done += seconds
-        now, done, total = time.monotonic(), min(self._done, self._total), self._total
-        pace = (now - self._started + TRUST) / (done + TRUST)
-        left = f"about {display.duration((total - done) * pace)} left"
-        step = display.one_line(doing)
-        self.bar.update(self._task, description=step, completed=done, total=total, left=left)
-        if self.bar.disable and now - self._logged > LOG_INTERVAL:
-            self._logged = now
-            warn(f"{doing}: {done / total:.0%}, {left}")
+        self._done = min(self._done + seconds, self._total)
+        now, share = time.monotonic(), self._done / self._total
+        pace = (now - self._started + TRUST) / (self._done + TRUST)
+        left = f"about {display.duration((self._total - self._done) * pace)} left"
+        if not self.bar.disable:
+            step = display.one_line(doing)
+            self.bar.set_postfix_str(left, refresh=False)
+            self.bar.set_description_str(step, refresh=step != self.bar.desc)
+            self.bar.update(share - self.bar.n)
+        elif now > self._next_line:
+            self._next_line = now + LOG_INTERVAL
+            warn(f"{doing}: {share:.0%}, {left}")
 
 
 @contextmanager

@@ -43,7 +43,8 @@ def check(
             try:
                 models.open(identity)
                 readable[identity] = path
-                check_weights(identity)
+                if identity != models.in_use:  # whose files may since have gone
+                    check_weights(identity)
             except UnreachableError:
                 if not offline_too:
                     raise

@@ -10,6 +10,7 @@ from generator.build.models import Models
 from generator.build.project import Project
 from generator.build.renderer import Renderings
 from generator.errors import raise_together
+from generator.results.lookup import Lookup
 from generator.site.assembly import Assembly
 from generator.site.output import Output
 
@@ -38,7 +39,7 @@ def build(options: Options, models: Models) -> None:
         if options.frozen:
             _refuse_unfinished(project, stale)
         with ranks.leading():
-            runner.compute(project, stale, options.fresh, models)
+            runner.compute(project, _survey(project, stale, options, models, "compute"), models)
         project.pins.save()
         count = output.replace(assembly.files(renderings.update(stale, chosen)))
     elapsed = time.perf_counter() - started
@@ -53,15 +54,22 @@ def dry_run(options: Options, models: Models) -> None:
     chosen = _chosen(project, options)
     if options.frozen:
         _refuse_unfinished(project, chosen)
-    unfinished = checks.survey(project, chosen, set() if options.fresh else None, models)
+    unfinished = _survey(project, chosen, options, models, "missing")
     if not unfinished:
         terminal.say("Nothing to compute.")
         return
-    for lookup in unfinished:
-        terminal.say(f"missing  {lookup.name}: {estimates.describe(lookup)}")
     seconds = estimates.seconds(estimates.work_left(unfinished), with_loading=True)
     terminal.say(f"About {display.duration(seconds)} on this CPU, downloads aside.")
     checks.check(project, unfinished, models, offline_too=True)
+
+
+def _survey(
+    project: Project, names: list[str], options: Options, models: Models, heading: str
+) -> list[Lookup]:
+    unfinished = checks.survey(project, names, set() if options.fresh else None, models)
+    for lookup in unfinished:
+        terminal.say(f"{heading}  {lookup.name}: {estimates.describe(lookup)}")
+    return unfinished
 
 
 def _refuse_unfinished(project: Project, names: list[str]) -> None:

@@ -98,9 +98,13 @@ def render(
 ) -> Rendering:
     with blame(exhibit.path):
         gathered = gather(exhibit.settings, lookup)
-        origin = Origin(lookup.provenance(), exhibit.settings.method(lookup), gathered.rounding)
+        settings, results = exhibit.settings, gathered.results
+        origin = Origin(lookup.provenance(), settings.method(lookup), gathered.rounding)
         sheet = Sheet(exhibit, site, source, origin)
-        return sheet.finish(exhibit.settings.render(gathered.results, sheet))
+        context = settings.render(results, sheet)
+        if next(iter(settings.rows(results)), None):
+            sheet.csv("definitions.csv", settings.table(results, lookup, site), "Definitions")
+        return sheet.finish(context)
 
 
 def _render(request: _Request) -> str:

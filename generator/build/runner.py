@@ -12,21 +12,19 @@ from generator.build.project import Project
 from generator.errors import blame
 from generator.model.identity import ModelId
 from generator.results.lookup import Lookup, Task
-from generator.results.store import Address, Block, Store
+from generator.results.store import Block, Store
 
 
-def compute(project: Project, names: list[str], fresh: bool, models: Models) -> None:
+def compute(project: Project, unfinished: list[Lookup], models: Models) -> None:
     """Answer a round of questions at a time, since answers may lead to further questions."""
-    redone: set[Address] | None = set() if fresh else None
-    unfinished = checks.survey(project, names, redone, models)
     if not unfinished:
         return
-    for lookup in unfinished:
-        terminal.say(f"compute  {lookup.name}: {estimates.describe(lookup)}")
+    redone = unfinished[0].redone
     checks.check(project, unfinished, models)
     for identity, path in checks.needed_models(project, unfinished).items():
-        with blame(path):
-            models.open(identity).download()
+        if identity != models.in_use:
+            with blame(path):
+                models.open(identity).download()
     project.pins.save()
     project.store.sweep()
     with terminal.progress() as progress:
@@ -35,7 +33,7 @@ def compute(project: Project, names: list[str], fresh: bool, models: Models) -> 
             owners = _next_round(unfinished, models.in_use)
             _run_round(owners, project.store, models, progress)
             if redone is not None:
-                redone.update(task.address for task in owners)
+                redone = {*redone, *(task.address for task in owners)}
             project.store.forget()
             project.store.scan()
             unfinished = project.unfinished([lookup.name for lookup in unfinished], redone)

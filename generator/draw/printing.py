@@ -7,7 +7,6 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-import vl_convert
 from PIL import ImageCms, PngImagePlugin
 
 from generator.draw import raster
@@ -101,9 +100,7 @@ def pdf(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
 
     logging.getLogger("pypdf").setLevel(logging.ERROR)  # it remarks on each object that it adds
     points, trim = paper.sheet / INCH * 72, paper.bleed / INCH * 72
-    drawn = vl_convert.svg_to_pdf(
-        svg(picture, paper, recipe, [f"{x:.3f}" for x in points]).decode()
-    )
+    drawn = raster.pdf(svg(picture, paper, recipe, [f"{x:.3f}" for x in points]).decode())
     writer = PdfWriter(clone_from=io.BytesIO(drawn))
     page = writer.pages[0]
     page.bleedbox = page.mediabox

@@ -1,4 +1,4 @@
-"""Bitmaps of SVG pictures."""
+"""SVG pictures in other formats."""
 
 import io
 from functools import lru_cache
@@ -11,6 +11,10 @@ CARD = (1200, 630)  # what sites show of a shared link
 
 def png(svg: str, scale: float) -> bytes:
     return bytes(vl_convert.svg_to_png(svg, scale=scale))
+
+
+def pdf(svg: str) -> bytes:
+    return bytes(vl_convert.svg_to_pdf(svg))
 
 
 def webp(picture: bytes, width: int, quality: int = 82) -> bytes:

@@ -59,7 +59,7 @@ def targets(panel: Panel, spec: Spec) -> Spec:
 
 def legend(series: list[str]) -> Spec:
     colour = _colour(series) | {"legend": {"title": None, "columns": 2 if len(series) > 3 else 3}}
-    return _FRAME | {"width": 1, "height": 1} | _layer("circle", {"color": colour})
+    return _FRAME | {"width": 1, "height": 1} | _layer("circle", {"color": colour}, aria=False)
 
 
 def _colour(series: list[str]) -> Spec:
@@ -151,6 +151,7 @@ _CONFIG = {
     "title": {"anchor": "start", "frame": "group", "fontSize": 13.5, "color": INK, "offset": 9},
     "text": {"color": FAINT, "fontSize": 11.5},
     "legend": {
+        "aria": False,
         "orient": "top",
         "offset": 0,
         "labelColor": INK,

@@ -49,8 +49,11 @@ class Branched(Kind[R], Generic[R]):
         root = _assemble(tree)
         nodes = root.walk()
         self._draw(root, subject, sheet)
-        rows = ((text, node.id, node.probability) for text, node in nodes[1:])
-        sheet.csv("tree.csv", ["text", "token_id", "cumulative_prob"], rows, "Nodes")
+        records = [
+            {"text": text, "token_id": node.id, "cumulative_prob": node.probability}
+            for text, node in nodes[1:]
+        ]
+        sheet.csv("tree.csv", records, "Nodes")
         sheet.searchable(sheet.link(), "Tree", (text for text, node in nodes if not node.children))
         outline = root.likeliest(root.floor(ON_PAGE))
         sheet.figure(
@@ -67,10 +70,10 @@ class Branched(Kind[R], Generic[R]):
     def _draw(self, root: Node, subject: str, sheet: Sheet) -> None:
         crown = root.crown(root.floor(IN_FIGURE))
         title = f"The likeliest definitions of {subject}"
-        sheet.file("tree.svg", draw_tree(root, title).encode(), "The whole tree")
         svg = draw_tree(crown, title)
         png = raster.png(svg, scale=2)
-        sheet.file("crown.svg", svg.encode())
+        sheet.drawing("tree", "crown.svg", svg)
+        sheet.drawing("branches", "tree.svg", draw_tree(root, title), "The whole tree")
         sheet.file("crown.png", png)
         sheet.preview(png)
         files = {"SVG": "crown.svg", "PNG": "crown.png", "Whole tree": "tree.svg"}

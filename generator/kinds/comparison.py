@@ -13,6 +13,7 @@ from generator.errors import NokenError
 from generator.kinds.kind import Comparable, Kind
 from generator.results.lookup import Lookup
 from generator.site.sheet import Sheet
+from generator.site.tables import Record
 from generator.site.templating import Context
 from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.space.statistics import share
@@ -74,6 +75,14 @@ class Comparison(Kind[list[Series]]):
             found.append(Series(name, label, other.panels(other.compute(lookup.of(name)), name)))
         return found
 
+    def table(self, results: list[Series], lookup: Lookup, site: SiteSettings) -> list[Record]:
+        records = []
+        for series in results:
+            other, there = lookup.settings(series.exhibit, Comparable), lookup.of(series.exhibit)
+            rows = other.table(other.compute(there), there, site)
+            records += [{"series": series.label, **row} for row in rows]
+        return records
+
     def render(self, results: list[Series], sheet: Sheet) -> Context:
         panels = _merge(results)
         caption = "Shared axes, with 95% intervals. Each mark leads to its definitions and counts."
@@ -90,7 +99,7 @@ class Comparison(Kind[list[Series]]):
         ]
         label = "The charted figures"
         sheet.json("data.json", {"exhibits": self.exhibits, "points": points}, label)
-        sheet.csv("figures.csv", COLUMNS, ([p.get(key) for key in COLUMNS] for p in points), label)
+        sheet.csv("figures.csv", [{key: p.get(key) for key in COLUMNS} for p in points], label)
         sizes = {mark.y.total for panel in panels for mark in panel.marks}
         counts = f"{min(sizes):,} to {max(sizes):,}" if len(sizes) > 1 else f"{min(sizes):,}"
         columns = 3 if len(panels) > 4 else 2

@@ -1,5 +1,6 @@
 """What a kind of exhibit is: its settings, a `compute` that asks the model, and a `render`."""
 
+from collections.abc import Iterable
 from typing import Any, ClassVar, Generic, TypeVar
 
 from generator.draw.panels import Panel
@@ -8,10 +9,11 @@ from generator.questions.question import AnyQuestion
 from generator.questions.writing import Define
 from generator.results.lookup import Lookup, Reply
 from generator.site.sheet import Sheet
+from generator.site.tables import Record, Row
 from generator.site.templating import Context
 from generator.source import defaults
 from generator.source.fields import MOST_DEFINITIONS, Length, Prompt
-from generator.source.settings import ExhibitSettings
+from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.space.clouds import Cloud
 from generator.space.definition import Definition
 
@@ -30,6 +32,20 @@ class Kind(ExhibitSettings, Generic[R]):
     def render(self, results: R, sheet: Sheet) -> Context:
         """Write files, figures and a `finding` on the sheet. Returns the template's variables."""
         raise NotImplementedError
+
+    def rows(self, results: R) -> Iterable[Row]:
+        """Its definitions, for definitions.csv and for `table` in Python."""
+        return []
+
+    def table(self, results: R, lookup: Lookup, site: SiteSettings) -> list[Record]:
+        """Its rows, with the columns that they share. A kind without definitions has its own."""
+        shared: Record = {
+            "exhibit": lookup.name,
+            "model": lookup.model.name,
+            "prompt": str(self.method(lookup)["prompt"]),
+            "seed": self.seed,
+        }
+        return [row.record(shared) for row in self.rows(results)]
 
     def method(self, lookup: Lookup) -> dict[str, object]:
         """The settings behind its answers, for the provenance of what is published."""

@@ -41,8 +41,7 @@ class Painted(Kind[R], Generic[R]):
 
     def recipe(self, title: str, site: SiteSettings, provenance: Mapping[str, object]) -> Recipe:
         """How to make the picture again. It holds none of the text."""
-        given = {key: value for key, value in self if value is not None}
-        settings = {key: value for key, value in given.items() if key not in NOT_IN_RECIPE}
+        settings = self.model_dump(exclude=NOT_IN_RECIPE, exclude_none=True)
         colours = vars(self.colours(site))
         return {"title": title, "settings": settings, "palette": colours, "provenance": provenance}
 
@@ -53,7 +52,7 @@ class Painted(Kind[R], Generic[R]):
         svg = picture.svg(sheet.title, self.recipe(sheet.title, sheet.site, sheet.provenance))
         width, height = picture.view[2:]
         bitmap = raster.png(svg, scale=BITMAP_SIDE / max(width, height))
-        sheet.file("art.svg", svg.encode(), "The picture")
+        sheet.drawing("art", "art.svg", svg, "The picture")
         sheet.file("art.webp", raster.webp(bitmap, BITMAP_SIDE))
         sheet.preview(bitmap, picture.palette.ground, width=540)
         sheet.out.picture = round(width), round(height)

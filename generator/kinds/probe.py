@@ -1,6 +1,6 @@
 """`probe`: from a list of words to a direction, and what the model takes that direction to mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from generator.basics import display
@@ -12,6 +12,7 @@ from generator.questions.growing import Tree
 from generator.questions.measuring import Locate, Location, ProbeScores, ScoreProbe
 from generator.results.lookup import Lookup
 from generator.site.sheet import Sheet
+from generator.site.tables import Row
 from generator.site.templating import Context
 from generator.source import defaults
 from generator.source.fields import Prompt, WordList
@@ -61,6 +62,9 @@ class ProbeExhibit(Branched[Probed], Defining[Probed]):
         definition = self.define(lookup, Listed((self._probe,)))
         tree = self.grow(lookup)
         return Probed(scores.one(), location.one(), definition.one(), tree.one())
+
+    def rows(self, results: Probed) -> Iterator[Row]:
+        yield Row(results.definition, "probe", 0.0)
 
     def render(self, results: Probed, sheet: Sheet) -> Context:
         scores, text = results.scores, results.definition.text.strip()

@@ -1,6 +1,6 @@
 """`slice`: a map of the definitions on the plane through three points."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -13,18 +13,20 @@ from generator.draw.canvas import Canvas, Picture
 from generator.draw.cells import SIDE, voronoi
 from generator.errors import NokenError
 from generator.kinds.kind import Defining
+from generator.kinds.named import Named, declare
 from generator.kinds.painted import Painted
 from generator.questions.measuring import Gist, Locate, Location, Measure
 from generator.results.lookup import Lookup
 from generator.site.evidence import Group
 from generator.site.sheet import Sheet
+from generator.site.tables import Row
 from generator.site.templating import Context
-from generator.source.fields import Words
+from generator.source.fields import Points
 from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.space import planes
 from generator.space.definition import Definition, first_of_each
 from generator.space.planes import Plane
-from generator.space.points import Centroid, Point, Token
+from generator.space.points import Centroid, Point
 from generator.space.table import Array
 
 LISTED = 12  # territories, on the page
@@ -33,16 +35,16 @@ FEWEST_A_ROUND = 200
 
 @dataclass(frozen=True)
 class Landmark:
-    word: str | None  # None for the centroid
+    point: Named | None  # None for the centroid
     place: Array
 
     @property
     def label(self) -> str:
-        return "centroid" if self.word is None else display.token(self.word)
+        return self.point.label if self.point else "centroid"
 
     @property
     def in_a_sentence(self) -> str:
-        return "the centroid" if self.word is None else f"“{display.token(self.word.lstrip(' '))}”"
+        return self.point.quoted if self.point else "the centroid"
 
 
 @dataclass(frozen=True)
@@ -64,17 +66,17 @@ class Territory:
 
 
 class Slice(Painted[Map], Defining[Map]):
-    tokens: Annotated[Words, Field(min_length=2, max_length=3)]
+    tokens: Annotated[Points, Field(min_length=2, max_length=3)]
     samples: Annotated[int, Field(ge=10, le=20_000)] = 1500
     extent: Annotated[float, Field(ge=1.1, le=1000)] = 1.7
 
     def check(self, site: SiteSettings, used: Sequence[ExhibitSettings]) -> None:
         self.colours(site)
-        if len({str(word).strip() or word for word in self.tokens}) < len(self.tokens):
+        if len({given.called for given in self.tokens}) < len(self.tokens):
             raise NokenError("tokens: one is named twice.", "A plane needs different points.")
 
     def compute(self, lookup: Lookup) -> Map:
-        corners: tuple[Point, ...] = (*map(Token, self.tokens), Centroid())[:3]
+        corners: tuple[Point, ...] = (*(given.point for given in self.tokens), Centroid())[:3]
         places, found = self._sample(lookup, corners)
         owners, firsts = _territories(found)
         sentences = [found[index].tokens for index in firsts]
@@ -101,10 +103,9 @@ class Slice(Painted[Map], Defining[Map]):
         """Where the three points lie on the map, and its side in the model's units."""
         vectors = np.array([corner.embedding for corner in corners])
         origin, edges = planes.frame(vectors, self.extent)
-        landmarks = [
-            Landmark(corner.token.text if corner.token else None, place)
-            for corner, place in zip(corners, planes.project(vectors, origin, edges), strict=True)
-        ]
+        names = [corner.token for corner in corners if corner.token]
+        points = [*map(Named, self.tokens, names), None]  # the centroid may be the third
+        landmarks = list(map(Landmark, points, planes.project(vectors, origin, edges)))
         return landmarks, float(np.linalg.norm(edges[0]))
 
     def picture(self, results: Map, site: SiteSettings) -> Picture:
@@ -119,6 +120,10 @@ class Slice(Painted[Map], Defining[Map]):
         territories.paint(picture, results.owners, names, landmarks)
         return picture
 
+    def rows(self, results: Map) -> Iterator[Row]:
+        for (x, y), definition in zip(results.places.tolist(), results.definitions, strict=True):
+            yield Row(definition, own={"x": x, "y": y})
+
     def render(self, results: Map, sheet: Sheet) -> Context:
         found, picture = results.definitions, self.picture(results, sheet.site)
         areas = np.bincount(results.owners, picture.cells.areas) / SIDE**2
@@ -128,6 +133,7 @@ class Slice(Painted[Map], Defining[Map]):
         ]
         ranked = sorted(lands, key=lambda land: -land.area)
         samples = list(zip(results.places.tolist(), picture.colours, found, strict=True))
+        declare((each.point for each in results.landmarks if each.point), sheet)
         data = {
             "side": results.side,
             "landmarks": [
@@ -141,7 +147,6 @@ class Slice(Painted[Map], Defining[Map]):
             "territories": [vars(land) for land in ranked],
         }
         sheet.json("data.json", data, "Points and territories")
-        sheet.definitions_csv(["x", "y"], ((place, each) for place, _, each in samples))
         everything = Group("all", "Commonest first", found)
         sheet.evidence("evidence", "Definitions on the plane", [everything])
         through = display.listing([landmark.in_a_sentence for landmark in results.landmarks])

@@ -1,6 +1,6 @@
 """`strata`: how themes and variety change with distance from the centroid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from generator.results.lookup import Lookup
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
+from generator.site.tables import Row, themed_rows
 from generator.site.templating import Context
 from generator.source import defaults
 from generator.source.fields import Distances, Samples, Themes
@@ -96,10 +97,12 @@ class Strata(Comparable[list[Stratum]]):
     def panels(self, results: list[Stratum], name: str) -> list[Panel]:
         return [*_variety_panels(results, name), *self._theme_panels(results, name)]
 
+    def rows(self, results: list[Stratum]) -> Iterator[Row]:
+        for stratum in results:
+            yield from themed_rows(stratum.definitions, self.themes, stratum.radius)
+
     def render(self, results: list[Stratum], sheet: Sheet) -> Context:
         sheet.json("data.json", {"levels": results}, "Definitions and themes")
-        rows = (([each.radius], found) for each in results for found in each.definitions)
-        sheet.definitions_csv(["radius"], rows)
         marked = keywords.matcher(word for words in self.themes.values() for word in words)
         groups = [Group(s.anchor, s.title, s.definitions, _summary(s), marked) for s in results]
         sheet.evidence("evidence", "Definitions by radius", groups)

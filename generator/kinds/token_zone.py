@@ -1,5 +1,6 @@
 """`token-zone`: definitions of random points in the shell where the tokens live."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from generator.results.lookup import Lookup
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
+from generator.site.tables import Row, themed_rows
 from generator.site.templating import Context
 from generator.source import defaults
 from generator.source.fields import Samples, Themes
@@ -67,6 +69,9 @@ class TokenZone(Comparable[Sampled]):
         ]
         return [Panel("", "rows", Axis(), "Share of definitions", marks)]
 
+    def rows(self, results: Sampled) -> Iterator[Row]:
+        return themed_rows(results.definitions, self.themes)
+
     def render(self, results: Sampled, sheet: Sheet) -> Context:
         found, measures = results.definitions, results.measures
         themes, rest = self._sort(found)
@@ -84,7 +89,6 @@ class TokenZone(Comparable[Sampled]):
             "width": measures.width,
         }
         sheet.json("data.json", data, "Definitions and themes")
-        sheet.definitions_csv(["radius"], (([each.distance], each) for each in found))
         groups = [theme.group for theme in [*themes, rest]]
         sheet.evidence("evidence", "Definitions by theme", groups, overlap=True)
 

@@ -1,24 +1,26 @@
 """`tree`: all the likely definitions of one point, not just the likeliest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
 
-from generator.basics import display
 from generator.errors import NokenError
 from generator.kinds.branched import Branched
+from generator.kinds.named import Named, declare, note_scale
 from generator.questions.growing import Tree
 from generator.questions.measuring import Locate, Location
 from generator.results.lookup import Lookup
 from generator.site.sheet import Sheet
+from generator.site.tables import Row
 from generator.site.templating import Context
 from generator.source import defaults
-from generator.source.fields import Prompt, Vectors, Word
+from generator.source.fields import AnyPoint, Prompt, Vectors
 from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.source.validation import Values
-from generator.space.points import Centroid, Given, Point, Token
+from generator.space.definition import Definition
+from generator.space.points import Centroid, Given, Point
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Grown:
 
 
 class TreeExhibit(Branched[Grown]):
-    token: Word | None = None
+    token: AnyPoint | None = None
     vector: Vectors | None = None
     row: Annotated[int, Field(ge=0)] = 0
     probe: str | None = None
@@ -60,7 +62,7 @@ class TreeExhibit(Branched[Grown]):
 
     def point(self, lookup: Lookup) -> Point:
         if self.token is not None:
-            return Token(self.token)
+            return self.token.point
         if self.vector is not None:
             return Given(self.vector[self.row])
         if self.probe:
@@ -72,17 +74,27 @@ class TreeExhibit(Branched[Grown]):
         root = lookup.ask(Locate(lookup.model, self.point(lookup)))
         return Grown(tree.one(), root.one())
 
+    def rows(self, results: Grown) -> Iterator[Row]:
+        """Each branch, followed as far as it goes."""
+        name = results.root.token
+        centre = Named(self.token, name).text if self.token and name else None
+        for nodes in results.tree.branches():
+            ids, widths = tuple(n.id for n in nodes), tuple(len(n.text) for n in nodes)
+            definition = Definition("".join(node.text for node in nodes), ids, widths, 0.0)
+            own = {"probability": nodes[-1].p, "finished": nodes[-1].ended}
+            yield Row(definition, centre, 0.0, own=own)
+
     def render(self, results: Grown, sheet: Sheet) -> Context:
-        subject = self._subject(results.root)
+        subject = "the probe’s direction" if self.probe else "the centroid"
+        if self.token and results.root.token:
+            point = Named(self.token, results.root.token)
+            declare([point], sheet)
+            subject = f"the token {point.label}" if point.is_token else point.quoted
+        elif self.vector is not None:
+            note_scale([results.root.radius], sheet)
+            subject = "the vector"
         data = self.publish_tree(results.tree, subject, sheet)
         sheet.json("data.json", {**data, "embedding": results.root.embedding}, "The tree")
         words = sheet.out.values["likeliest"].strip()
         sheet.values(finding=f"Along its likeliest branches, {subject} would be “{words}”")
         return {}
-
-    def _subject(self, root: Location) -> str:
-        if root.token:
-            return f"the token {display.token(root.token.text)}"
-        if self.probe:
-            return "the probe’s direction"
-        return "the centroid" if self.vector is None else "the vector"

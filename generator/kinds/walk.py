@@ -1,5 +1,6 @@
-"""`walk`: where one definition gives way to the next, along a token's ray or between two tokens."""
+"""`walk`: where one definition gives way to the next, along a point's ray or between two points."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Annotated
@@ -11,23 +12,25 @@ from pydantic import Field
 from generator.basics import display
 from generator.draw.panels import Axis, Mark, Panel
 from generator.kinds.kind import Defining
+from generator.kinds.named import Named, declare
 from generator.questions.measuring import Identify
 from generator.results.lookup import Lookup
 from generator.site.evidence import mark
 from generator.site.sheet import Sheet
+from generator.site.tables import CENTROID, Row
 from generator.site.templating import Context
-from generator.source.fields import Words
+from generator.source.fields import Points
 from generator.space.clouds import Cloud, Line, Listed, Ray
 from generator.space.definition import Definition, commonest
-from generator.space.points import Point, Token
+from generator.space.points import Point
 from generator.space.statistics import exactly
 
 
 @dataclass(frozen=True)
 class Walked:
     steps: list[Definition]
-    tokens: list[str]
-    references: list[Definition]  # the tokens' own definitions
+    points: list[Named]
+    references: list[Definition]  # the points' own definitions
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Stretch:
 
 
 class Walk(Defining[Walked]):
-    tokens: Annotated[Words, Field(min_length=1, max_length=2)]
+    tokens: Annotated[Points, Field(min_length=1, max_length=2)]
     steps: Annotated[int, Field(ge=2, le=1001)] = 61
     reach: Annotated[float, Field(gt=0, le=1e6)] = 6.0
 
@@ -61,27 +64,36 @@ class Walk(Defining[Walked]):
         return len(self.tokens) == 1
 
     def compute(self, lookup: Lookup) -> Walked:
-        points = tuple(map(Token, self.tokens))
+        points = tuple(given.point for given in self.tokens)
         steps = self.define(lookup, self._route(points), self.steps)
         references = self.define(lookup, Listed(points), len(points))
         names = lookup.ask(Identify(lookup.model, points))
-        return Walked(steps.all(), [name.text for name in names.one()], references.all())
+        return Walked(steps.all(), [*map(Named, self.tokens, names.one())], references.all())
 
     def _route(self, points: tuple[Point, ...]) -> Cloud:
         end = self.reach if self._is_ray else 1
         stops = tuple(np.linspace(0, end, self.steps).round(9).tolist())
         return Ray(points[0], stops) if self._is_ray else Line(points[0], points[1], stops)
 
+    def rows(self, results: Walked) -> Iterator[Row]:
+        origin = CENTROID if self._is_ray else results.points[0].text
+        for step in results.steps:
+            yield Row(step, origin, own={"distance": step.distance})
+
     def render(self, results: Walked, sheet: Sheet) -> Context:
         steps, stretches = results.steps, _stretches(results.steps)
         changes = [stretch.start for stretch in stretches[1:]]
         records = [{"distance": step.distance, **step.as_json()} for step in steps]
-        data = {"tokens": results.tokens, "definitions": records, "changes": changes}
+        declare(results.points, sheet)
+        data = {
+            "tokens": [point.text for point in results.points],
+            "definitions": records,
+            "changes": changes,
+        }
         sheet.json("data.json", data, "Definitions")
-        sheet.definitions_csv(["distance"], (([step.distance], step) for step in steps))
         sheet.searchable(sheet.link(), "", (step.text for step, _ in commonest(steps)))
 
-        names = [f"“{token.strip()}”" for token in results.tokens]
+        names = [point.quoted for point in results.points]
         origin = "the centroid" if self._is_ray else names[0]
         route = f"from {origin} {'through' if self._is_ray else 'to'} {names[-1]}"
         longest = max(stretches, key=lambda stretch: stretch.width)
@@ -102,9 +114,9 @@ class Walk(Defining[Walked]):
                 step.distance,
                 exactly(step.shared_tokens(reference)),
                 sheet.link(fragment=stretch.anchor),
-                f"The definition of {display.token(token)}",
+                f"The definition of {point.label}",
             )
-            for token, reference in zip(results.tokens, results.references, strict=True)
+            for point, reference in zip(results.points, results.references, strict=True)
             for stretch in stretches
             for step in stretch.steps
         ]

@@ -1,7 +1,6 @@
 """Finding models on the Hugging Face Hub, and downloading no more of them than is needed."""
 
 import glob
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -46,7 +45,7 @@ def _reaching(name: str) -> Iterator[None]:
 
 
 def show_downloads() -> None:
-    if sys.stderr.isatty() and not hub.constants.HF_HUB_DISABLE_PROGRESS_BARS:
+    if terminal.is_watched() and not hub.constants.HF_HUB_DISABLE_PROGRESS_BARS:
         enable_progress_bars()
 
 

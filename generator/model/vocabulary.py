@@ -38,6 +38,10 @@ def _loading(what: str, remedy: str) -> Iterator[None]:
         ) from error
 
 
+def _in_running_text(word: str) -> str:
+    return f" {word}" if word[:1].isalnum() else word
+
+
 class Vocabulary:
     def __init__(self, folder: Path, name: str) -> None:
         self.name = name
@@ -93,20 +97,21 @@ class Vocabulary:
         known = [self.tokenizer.bos_token_id, *sorted(self.end_ids), *self.encode("\n"), 0]
         return int(next(i for i in known if i is not None))
 
-    def find(self, word: str | int) -> int:
+    def token(self, word: str | int) -> int | None:
         """A bare word means its form in running text, with a space before it, if there is one."""
         if isinstance(word, int):
-            if word in self.texts:
-                return word
+            return word if word in self.texts else None
+        return self._ids.get(_in_running_text(word), self._ids.get(word))
+
+    def pieces(self, word: str | int) -> list[int]:
+        if (token := self.token(word)) is not None:
+            return [token]
+        if isinstance(word, int):
             raise NokenError(f"{self.name} has no token with id {word}.", "Name it by its text.")
-        for form in [" " + word, word] if word[:1].isalnum() else [word]:
-            if form in self._ids:
-                return self._ids[form]
-        pieces = " + ".join(f'"{self.texts[i]}"' for i in self.encode(word))
-        raise NokenError(
-            f'"{word}" is not one token in {self.name}: it is {pieces}.',
-            "Choose another word, or one of these pieces.",
-        )
+        ids = self._encode_continuation(_in_running_text(word))
+        if not ids or self.tokenizer.unk_token_id in set(ids) - self.end_ids:
+            raise NokenError(f"{self.name} has no tokens for “{word}”.", "Choose other words.")
+        return [token for token in ids if token in self.texts]
 
     def encode(self, text: str) -> list[int]:
         return self.split(text)[0]

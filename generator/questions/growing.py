@@ -30,6 +30,14 @@ class Tree:
     mass: Mass
     withheld: tuple[float, ...] = ()  # the probability of each branch that the gate cut
 
+    def branches(self) -> list[list[TreeNode]]:
+        """The way from the root to each leaf, likeliest first."""
+        ways: list[list[TreeNode]] = [[]]
+        for node in self.nodes:
+            ways.append([*ways[node.parent], node])
+        parents = {node.parent for node in self.nodes}
+        return [way for number, way in enumerate(ways) if way and number not in parents]
+
 
 @dataclass(frozen=True, eq=False)
 class Grow(Prompted[Tree]):

@@ -11,7 +11,7 @@ import numpy as np
 from generator.basics.sealed import Sealed
 from generator.questions.question import Question
 from generator.space.axes import gist
-from generator.space.points import Point, Token
+from generator.space.points import Name, Point, Row, Written
 from generator.space.probes import Guesses, Probe
 from generator.space.table import Coordinates, coordinates
 
@@ -57,23 +57,10 @@ class Measure(Question[Measures]):
 
 
 @dataclass(frozen=True)
-class Name:
-    """The token that an author's word stands for."""
-
-    id: int
-    text: str
-
-    @staticmethod
-    def of(point: Token, model: Model) -> Name:
-        found = point.identify(model.vocabulary)
-        return Name(found, model.vocabulary.texts[found])
-
-
-@dataclass(frozen=True)
 class Location:
     embedding: tuple[float, ...]
     radius: float  # from the centroid, in token radii
-    token: Name | None = None
+    token: Name | None = None  # if an author wrote the point
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +80,13 @@ class Locate(Question[Location]):
         vector = self.point.locate(model.space)
         # The shortest decimals that read back as the same float32.
         embedding = tuple(float(str(value)) for value in vector.astype(np.float32))
-        name = Name.of(self.point, model) if isinstance(self.point, Token) else None
+        name = self.point.name(model.space)
         return Location(embedding, round(model.space.radius_of(vector), 5), name)
 
 
 @dataclass(frozen=True, eq=False)
 class Identify(Question[tuple[Name, ...]]):
-    words: tuple[Token, ...]
+    words: tuple[Written | Row, ...]
 
     key_name = "Identify"
     folder = "points"
@@ -111,7 +98,7 @@ class Identify(Question[tuple[Name, ...]]):
         return self.words
 
     def answer(self, model: Model, index: int) -> tuple[Name, ...]:
-        return tuple(Name.of(word, model) for word in self.words)
+        return tuple(point.name(model.space) for point in self.words)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from generator.basics import display
@@ -34,7 +34,7 @@ def to_script(name: str, value: object) -> bytes:
     return b"window.%s=%s;" % (name.encode(), to_json(value))
 
 
-def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def to_csv(records: Sequence[Mapping[str, object]]) -> bytes:
     """With a byte-order mark for Excel, and an apostrophe before whatever it would calculate."""
 
     def cell(value: object) -> object:
@@ -43,7 +43,9 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
         return f"'{display.safe(value)}" if FORMULA.match(value) else display.safe(value)
 
     buffer = io.StringIO()
-    csv.writer(buffer).writerows([header, *(map(cell, row) for row in rows)])
+    writer = csv.writer(buffer)
+    writer.writerows(record.keys() for record in records[:1])
+    writer.writerows(map(cell, record.values()) for record in records)
     return buffer.getvalue().encode("utf-8-sig")
 
 

@@ -38,6 +38,7 @@ class Rendering:
     pages: dict[str, Page] = field(default_factory=dict)  # by file
     search: list[Searchable] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
+    drawings: dict[str, str] = field(default_factory=dict)  # SVG files, by their figures' keys
     notices: list[str] = field(default_factory=list)  # for the page and for the terminal
     picture: tuple[int, int] | None = None  # the proportions of its artwork, if it has one
     alt: str = ""

@@ -17,7 +17,6 @@ from generator.site.rendering import Page, Rendering, Searchable
 from generator.site.templating import Context, Part, templates
 from generator.source.documents import Document
 from generator.source.settings import ExhibitSettings, SiteSettings
-from generator.space.definition import Definition
 from generator.space.statistics import Estimate
 
 T = TypeVar("T")
@@ -75,22 +74,13 @@ class Sheet:
         self.withheld += content.count(WITHHELD_ROW)
         self.file(name, content, label)
 
-    def csv(
-        self, name: str, header: Sequence[str], rows: Iterable[Sequence[object]], label: str = ""
-    ) -> None:
-        self.file(name, formats.to_csv(header, rows), label)
+    def csv(self, name: str, records: Sequence[Mapping[str, object]], label: str = "") -> None:
+        self.file(name, formats.to_csv(records), label)
 
-    def definitions_csv(
-        self,
-        header: Sequence[str],
-        rows: Iterable[tuple[Sequence[object], Definition]],
-        label: str = "Definitions",
-    ) -> None:
-        cells = (
-            [*row, "" if d.withheld else d.text, " ".join(map(str, d.token_ids)), d.withheld]
-            for row, d in rows
-        )
-        self.csv("definitions.csv", [*header, "text", "token_ids", "withheld"], cells, label)
+    def drawing(self, key: str, name: str, svg: str, label: str = "") -> None:
+        """An SVG file that Python offers as a figure. The first stands for the exhibit there."""
+        self.file(name, svg.encode(), label)
+        self.out.drawings[key] = name
 
     def preview(self, png: bytes, ground: str = "#ffffff", width: int = 300) -> None:
         """The first picture offered stands for the exhibit, in its room and when it is shared."""
@@ -121,7 +111,7 @@ class Sheet:
         context = {"chart": chart, "caption": caption}
         svg = templates(self._source, IN_EXHIBIT).render("chart.svg", context)
         png = raster.png(svg, scale=1.5)
-        self.file(f"charts/{key}.svg", svg.encode())
+        self.drawing(key, f"charts/{key}.svg", svg)
         self.file(f"charts/{key}.png", png)
         self.preview(png)
         links = {"SVG": self.link(f"charts/{key}.svg"), "PNG": self.link(f"charts/{key}.png")}

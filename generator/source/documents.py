@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from generator.errors import NokenError, blame, collect, raise_together
+from generator.source.fields import DOCUMENTS
 from generator.source.front_matter import refuse_stray_settings, split_front_matter
 from generator.source.reading import inside, read_lines
 from generator.source.settings import ExhibitSettings, PageSettings, SiteSettings
@@ -67,13 +68,7 @@ def load_site(root: Path, kinds: Mapping[str, type[K]], drafts: bool = False) ->
     settings = load_settings(root)
     errors: list[NokenError] = []
 
-    def exhibit_settings(values: Values, path: Path) -> K:
-        kind = str(values.get("kind", ""))
-        if kind not in kinds:
-            problem = f"kind: `{kind}` is unknown." if kind else "kind: is missing."
-            raise NokenError(problem, suggest(kind, kinds))
-        return validate(kinds[kind], kinds[kind].inherit(values, settings), path, root)
-
+    exhibit_settings = partial(_exhibit_settings, site=settings, kinds=kinds, root=root)
     page_settings = partial(validate, PageSettings, root=root)
     site = Site(
         root,
@@ -82,6 +77,32 @@ def load_site(root: Path, kinds: Mapping[str, type[K]], drafts: bool = False) ->
         _read_folder(root, root / "exhibits", exhibit_settings, RESERVED_EXHIBITS, drafts, errors),
     )
     raise_together(errors)
+    return _checked(site)
+
+
+def site_of_one(
+    values: Values, settings: SiteSettings, kinds: Mapping[str, type[K]], root: Path
+) -> Site[K]:
+    """For an exhibit that has no file. It is named by its kind, and its files may be anywhere."""
+    name = str(values["kind"])
+    with blame(name):
+        exhibit = _exhibit_settings(values, Path(name), settings, kinds, root=None)
+    return _checked(Site(root, settings, {}, {name: Document(name, Path(name), exhibit, "")}))
+
+
+def _exhibit_settings(
+    values: Values, path: Path, site: SiteSettings, kinds: Mapping[str, type[K]], root: Path | None
+) -> K:
+    kind = str(values.get("kind", ""))
+    if kind not in kinds:
+        problem = f"kind: `{kind}` is unknown." if kind else "kind: is missing."
+        raise NokenError(problem, suggest(kind, kinds))
+    return validate(kinds[kind], kinds[kind].inherit(values, site), path, root)
+
+
+def _checked(site: Site[K]) -> Site[K]:
+    errors: list[NokenError] = []
+    settings = site.settings
     for exhibit in site.exhibits.values():
         with collect(errors, exhibit.path):
             used = [
@@ -89,7 +110,7 @@ def load_site(root: Path, kinds: Mapping[str, type[K]], drafts: bool = False) ->
             ]
             exhibit.settings.check(settings, used)
     if settings.cover:
-        with collect(errors, root / "site.toml"):
+        with collect(errors, site.root / "site.toml"):
             _named(site, "cover", settings.cover)
     raise_together(errors)
     return site
@@ -111,7 +132,7 @@ def _read_folder(
     errors: list[NokenError],
 ) -> dict[str, Document[S]]:
     found, taken = [], set(reserved)
-    for path in sorted(folder.glob("*.[mM][dD]")):
+    for path in sorted(folder.glob(DOCUMENTS)):
         name = unicodedata.normalize("NFC", path.stem)
         if name.startswith((".", "~$")):  # an editor's lock or backup file
             continue

@@ -5,28 +5,30 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 from pydantic import (
     AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainSerializer,
     PlainValidator,
     ValidationInfo,
 )
 
 from generator.basics.sealed import Sealed
 from generator.errors import NokenError
+from generator.source.arrays import read_rows
 from generator.source.defaults import NO_THEME
 from generator.source.markup import read_words
+from generator.source.point_settings import PointSetting, read_point
 from generator.source.reading import inside
 from generator.source.word_lists import read_word_list
 from generator.space.table import Array
 
+DOCUMENTS = "*.[mM][dD]"
 MOST_SAMPLES = 100_000
 MOST_DEFINITIONS = 250_000  # in one exhibit
-MOST_VALUES = 100_000_000  # in one .npy file
 
 
 class Settings(BaseModel):
@@ -38,7 +40,7 @@ class Settings(BaseModel):
 @dataclass(frozen=True)
 class TextFile:
     content: Sealed[str]  # what may be shown of it comes through the gate
-    is_page: bool  # the file is also one of the site's pages
+    is_page: bool = False  # the file is also one of the site's pages
 
     def __len__(self) -> int:
         return len(self.content.unseal())
@@ -47,19 +49,25 @@ class TextFile:
 def _file(name: object, info: ValidationInfo) -> Path:
     if not isinstance(name, str):
         raise NokenError("should be the path of a file.", "Write it in quotes.")
-    return inside(_root(info), name)
+    if root := _root(info):
+        return inside(root, name)
+    if not Path(name).expanduser().is_file():
+        raise NokenError(f"there is no file {name}.", "Check its path.")
+    return Path(name).expanduser()
 
 
-def _root(info: ValidationInfo) -> Path:
-    """The source folder, which `validate` passes."""
+def _root(info: ValidationInfo) -> Path | None:
     assert info.context
     return info.context["root"]
 
 
 def _text(name: object, info: ValidationInfo) -> TextFile:
-    path, root = _file(name, info), _root(info).resolve()
-    among_pages = path.resolve().parent in (root, root / "exhibits")
-    return TextFile(Sealed(read_text(path)), among_pages and path.suffix.lower() == ".md")
+    if isinstance(name, TextFile):  # from Python
+        return name
+    path, root = _file(name, info), _root(info)
+    pages = [*root.glob(DOCUMENTS), *root.glob(f"exhibits/{DOCUMENTS}")] if root else []
+    is_page = path.suffix.lower() == ".md" and any(map(path.samefile, pages))
+    return TextFile(Sealed(read_text(path)), is_page)
 
 
 def read_text(path: Path) -> str:
@@ -69,21 +77,16 @@ def read_text(path: Path) -> str:
 
 
 def _vectors(name: object, info: ValidationInfo) -> Array:
-    remedy = "Save finite numbers of shape (rows, width) with numpy.save."
-    try:
-        array = np.atleast_2d(np.lib.format.open_memmap(_file(name, info), mode="r"))
-    except (ValueError, EOFError) as error:
-        raise NokenError(f"{name} is not a .npy file of numbers.", remedy) from error
-    if array.ndim != 2 or not array.size or array.dtype.kind not in "fiu":
-        raise NokenError(f"{name} holds {array.dtype} of shape {array.shape}.", remedy)
-    if len(array) > MOST_SAMPLES or array.size > MOST_VALUES:
-        raise NokenError(
-            f"{name} is past the limit of {MOST_SAMPLES:,} rows or {MOST_VALUES:,} numbers.",
-            "Split it over several exhibits.",
-        )
-    if not (np.abs(array) < np.float64(1e15)).all():
-        raise NokenError(f"{name} holds NaN, infinity or a number past 1e15.", remedy)
-    return np.array(array, np.float32)
+    return read_rows(_file(name, info))
+
+
+def _point(given: object, info: ValidationInfo) -> PointSetting:
+    return read_point(given, lambda name: _file(name, info))
+
+
+def _as_written(point: PointSetting) -> str | int:
+    """A row is given by its label, since its path may be one on the author's machine."""
+    return f"{point.label} = {point.source}" if point.source else point.written
 
 
 def _word_list(words: object, info: ValidationInfo) -> object:
@@ -134,8 +137,8 @@ Vectors = Annotated[Array, PlainValidator(_vectors)]
 Keyword = Annotated[str, Field(pattern=r"\S")]
 Keywords = Annotated[list[Keyword], BeforeValidator(_listed), Field(min_length=1)]
 WordList = Annotated[list[Keyword], BeforeValidator(_word_list), Field(max_length=5000)]
-Word = Annotated[str, Field(min_length=1)] | Annotated[int, Field(ge=0)]  # a token's text or id
-Words = Annotated[list[Word], BeforeValidator(_listed), Field(max_length=MOST_SAMPLES)]
+AnyPoint = Annotated[PointSetting, PlainValidator(_point), PlainSerializer(_as_written)]
+Points = Annotated[list[AnyPoint], BeforeValidator(_listed), Field(max_length=MOST_SAMPLES)]
 Prompt = Annotated[str, Field(max_length=2000), AfterValidator(_one_slot)]
 Length = Annotated[int, Field(ge=1, le=200)]
 Samples = Annotated[int, Field(ge=1, le=MOST_SAMPLES)]

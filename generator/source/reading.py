@@ -41,21 +41,28 @@ def inside(root: Path, name: str | Path) -> Path:
 
 
 def read_lines(path: Path) -> str:
-    """A file's text, with composed accents and LF line ends. Line numbers stay as they are."""
-    too_long = NokenError(
-        f"{path.name} is longer than the limit of {MOST_CHARACTERS:,} characters.",
-        "Split it into several files.",
-    )
     if path.stat().st_size > 4 * MOST_CHARACTERS:
-        raise too_long
+        raise _too_long(path.name)
     data = path.read_bytes()
     for signature, what in NOT_TEXT.items():
         if data.startswith(signature):
             raise NokenError(f"{path.name} is {what}.", "Save it as plain text, in UTF-8.")
-    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", _decode(data, path.name)))
+    return as_read(_decode(data, path.name), path.name)
+
+
+def as_read(text: str, name: str) -> str:
+    """With composed accents and LF line ends. Line numbers stay as they are."""
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
     if len(text) > MOST_CHARACTERS:
-        raise too_long
+        raise _too_long(name)
     return text.removesuffix("\x1a")
+
+
+def _too_long(name: str) -> NokenError:
+    return NokenError(
+        f"{name} is longer than the limit of {MOST_CHARACTERS:,} characters.",
+        "Split it into several files.",
+    )
 
 
 def _decode(data: bytes, name: str) -> str:

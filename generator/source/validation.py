@@ -46,7 +46,8 @@ def parse_toml(text: str, path: Path) -> Values:
         raise NokenError(problem, remedy, f"{path}:{number}") from error
 
 
-def validate(settings: type[S], values: Values, path: Path, root: Path) -> S:
+def validate(settings: type[S], values: Values, path: Path, root: Path | None) -> S:
+    """Files must lie in the source folder `root`. Without one, they may be anywhere."""
     try:
         return settings.model_validate(values, context={"root": root})
     except ValidationError as invalid:

@@ -29,8 +29,9 @@ Levels = dict[float, list[Definition]]  # by noise
 
 @dataclass
 class Centre:
-    label: str
-    word: str  # empty unless the centre is a word
+    label: str  # for data files
+    title: str  # for pages
+    word: str  # empty unless the centre is a word or a phrase
     noken: int | None  # its number among the points tried at its radius, if it was harvested
     embedding: Sequence[float]
     radius: float

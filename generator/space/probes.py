@@ -49,13 +49,8 @@ class Probe(Point):
 
     def usable(self, lexicon: Lexicon) -> dict[str, int]:
         """The words that are single tokens, with their ids."""
-        found = {}
-        for word in self.words:
-            try:
-                found[word] = lexicon.find(word)
-            except NokenError:
-                continue
-        return found
+        found = {word: lexicon.token(word) for word in self.words}
+        return {word: token for word, token in found.items() if token is not None}
 
     def identify(self, lexicon: Lexicon) -> object:
         ids = sorted(set(self.usable(lexicon).values()))

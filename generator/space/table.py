@@ -24,8 +24,11 @@ class Lexicon(Protocol):
     @property
     def texts(self) -> dict[int, str]: ...
 
-    def find(self, word: str | int) -> int:
-        """The id of the token that an author means by `word`, or a NokenError."""
+    def token(self, word: str | int) -> int | None:
+        """The id of the token that an author means by `word`, if it is one."""
+
+    def pieces(self, word: str | int) -> list[int]:
+        """The tokens of a word or phrase in running text, or a NokenError."""
 
 
 @dataclass(eq=False)
@@ -49,6 +52,12 @@ class Space:
     def radius(self) -> float:
         """The token radius: the unit of every distance in settings and charts."""
         return float(np.median(self.distances))
+
+    @cached_property
+    def length(self) -> float:
+        """That of a typical token's vector, in the model's units."""
+        lengths = np.sqrt(np.einsum("ij,ij->i", self.table, self.table))
+        return float(np.median(lengths[self.lexicon.real]))
 
     @cached_property
     def zone(self) -> tuple[float, float]:

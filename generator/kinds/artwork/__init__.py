@@ -18,6 +18,7 @@ from generator.questions.placing import ATLAS_SIDE, Atlas, Colour, Grammar, LayO
 from generator.questions.predicting import Predict, SampleReference, Tokenise
 from generator.results.lookup import Lookup
 from generator.site.sheet import Sheet
+from generator.site.tables import Record
 from generator.site.templating import Context
 from generator.source import cleaning
 from generator.source.fields import Text
@@ -93,6 +94,9 @@ class Artwork(Painted[Composition]):
 
     def picture(self, results: Composition, site: SiteSettings) -> Picture:
         return results.paint(self.style, self.colours(site), self.grammar, self.aspect)
+
+    def table(self, results: Composition, lookup: Lookup, site: SiteSettings) -> list[Record]:
+        return page.table(self, results, self.picture(results, site))
 
     def render(self, results: Composition, sheet: Sheet) -> Context:
         return page.render(self, results, sheet)

@@ -15,6 +15,7 @@ from generator.draw.styles import STYLES
 from generator.kinds.artwork import legend, studies
 from generator.kinds.artwork.composition import MOST_CELLS, Composition
 from generator.site.sheet import Sheet
+from generator.site.tables import Record
 from generator.site.templating import Context, Part
 from generator.space.passage import Occurrence
 from generator.space.statistics import share
@@ -23,7 +24,6 @@ from generator.space.table import Array
 if TYPE_CHECKING:
     from generator.kinds.artwork import Artwork
 
-COLUMNS = ["id", "text", "predicted_id", "predicted_text", "surprisal", "colour", "x", "y", "area"]
 CONTEXT = 6  # occurrences on each side, in a quoted passage
 
 
@@ -43,21 +43,23 @@ class Drawn:
     def probability(self) -> str:
         return f"{math.exp(-self.occurrence.surprisal):.2g}"
 
-    def as_json(self) -> dict[str, object]:
+    def record(self) -> Record:
         token = self.occurrence
-        record = {
+        return {
             "id": token.id,
             "text": token.text,
             "predicted_id": token.predicted_id,
             "predicted_text": token.predicted_text,
             "surprisal": token.surprisal,
-            "axes": self.axes,
             "colour": self.colour,
             "x": self.x,
             "y": self.y,
             "area": self.area,
-            "cell": self.cell,
         }
+
+    def as_json(self) -> dict[str, object]:
+        token = self.occurrence
+        record: dict[str, object] = {**self.record(), "axes": self.axes, "cell": self.cell}
         if len(token.pieces) > 1:
             record["pieces"] = token.pieces
         if token.predicted_id is None:
@@ -81,16 +83,22 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> Context:
     return context
 
 
-def _without_text(art: Artwork, work: Composition, picture: Picture, sheet: Sheet) -> Context:
-    """Only what the picture itself shows."""
+def table(art: Artwork, work: Composition, picture: Picture) -> list[Record]:
+    """A row for each token. Of a private text, only what the picture shows of each cell."""
+    if work.passage.shown:
+        return [token.record() for token in _drawn(work, picture, work.axes(art.grammar))]
     cells = picture.cells
     places = (cells.sites / cells.size).round(5).tolist()
     areas = cells.areas / cells.size.prod()
-    records = [
+    return [
         {"x": x, "y": y, "area": _rounded(area), "colour": colour}
         for (x, y), area, colour in zip(places, areas, picture.colours, strict=True)
     ]
-    sheet.json("data.json", {**_head(art, work), "tokens": records}, "Colours and places")
+
+
+def _without_text(art: Artwork, work: Composition, picture: Picture, sheet: Sheet) -> Context:
+    data = {**_head(art, work), "tokens": table(art, work, picture)}
+    sheet.json("data.json", data, "Colours and places")
     viewer = art.publish_picture(picture, sheet, {}, _caption(art, work))
     return {"reader": viewer, "ends": [], "clusters": []}
 
@@ -98,13 +106,12 @@ def _without_text(art: Artwork, work: Composition, picture: Picture, sheet: Shee
 def _with_text(art: Artwork, work: Composition, picture: Picture, sheet: Sheet) -> Context:
     shown, axes = work.passage.shown, work.axes(art.grammar)
     tokens = _drawn(work, picture, axes)
-    records = [token.as_json() for token in tokens]
     ends = legend.axis_ends(shown, axes, picture.palette)
     clusters = legend.clusters(shown, axes, work.places, picture.palette)
-    sheet.csv("tokens.csv", COLUMNS, ([each[key] for key in COLUMNS] for each in records), "Tokens")
+    sheet.csv("tokens.csv", [token.record() for token in tokens], "Tokens")
     data = {
         **_head(art, work),
-        "tokens": records,
+        "tokens": tokens,
         "legend": [asdict(end) for end in ends],
         "clusters": [asdict(cluster) for cluster in clusters],
     }

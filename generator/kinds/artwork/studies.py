@@ -46,7 +46,7 @@ def publish(art: Artwork, work: Composition, sheet: Sheet) -> None:
 
 def _scatter(art: Artwork, work: Composition, sheet: Sheet) -> None:
     plot = work.paint("scatter", art.colours(sheet.site), art.grammar, art.aspect)
-    sheet.file("scatter.svg", plot.svg(sheet.title).encode(), "The scatter plot")
+    sheet.drawing("scatter", "scatter.svg", plot.svg(sheet.title), "The scatter plot")
     mapped = "the whole vocabulary" if art.layout == "atlas" else "the text’s tokens"
     sheet.figure(
         "scatter",

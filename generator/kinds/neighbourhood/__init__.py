@@ -1,7 +1,7 @@
 """`neighbourhood`: how a definition decays as noise carries a point away from its centre."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import Field
@@ -11,21 +11,24 @@ from generator.basics.sealed import Sealed
 from generator.draw.panels import Panel
 from generator.errors import NokenError
 from generator.kinds.kind import Comparable, limit_definitions
+from generator.kinds.named import Named, declare
 from generator.kinds.neighbourhood import report
+from generator.kinds.neighbourhood.centre import tidy_rows
 from generator.kinds.neighbourhood.report import Harvest, Results
 from generator.questions.measuring import Locate, Location
 from generator.questions.writing import Define
 from generator.results.lookup import Lookup, Reply
 from generator.site.sheet import Sheet
+from generator.site.tables import Row
 from generator.site.templating import Context
-from generator.source.fields import Distance, Distances, Keywords, Samples, Settings, Words
+from generator.source.fields import Distance, Distances, Keywords, Points, Samples, Settings
 from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.source.validation import suggest
 from generator.space import keywords
 from generator.space.clouds import Around, Listed, Mode, Noken, Shell
 from generator.space.definition import Definition, first_of_each
 from generator.space.neighbourhoods import Centre
-from generator.space.points import Point, Token
+from generator.space.points import Name, Point
 
 TOKEN_NOISE = [0.1, 0.85, 1.6, 2.35, 3.1, 3.85, 4.6]
 NOKEN_NOISE = [0.1, 0.35, 0.6, 0.85, 1.1, 1.35, 1.6, 1.85, 2.1]
@@ -43,16 +46,20 @@ class HarvestSettings(Settings):
 class _Asked:
     """The replies about one centre."""
 
-    point: Point
-    name: str  # as the author wrote it
     location: Reply[Location]
     reference: Reply[Definition]
     control: Reply[Definition]
     levels: dict[Mode, dict[float, Reply[Definition]]]
 
+    @property
+    def name(self) -> Name:
+        name = self.location.one().token
+        assert name, "an author's point has one"
+        return name
+
 
 class Neighbourhood(Comparable[Results]):
-    tokens: Annotated[Words, Field(min_length=1, max_length=MOST_CENTRES)] = []
+    tokens: Annotated[Points, Field(min_length=1, max_length=MOST_CENTRES)] = []
     harvest: Annotated[list[HarvestSettings], Field(min_length=1)] = []
     harvest_limit: Samples = 2000
     noise: Distances | None = None
@@ -88,26 +95,36 @@ class Neighbourhood(Comparable[Results]):
     def check(self, site: SiteSettings, used: Sequence[ExhibitSettings]) -> None:
         self.require_one_of("tokens", "harvest")
         limit_definitions(self.centre_count * self._noisy_samples)
-        known = [str(word).strip() for word in self.tokens]
+        known = [given.called for given in self.tokens]
         for word in self.keystrings if isinstance(self.keystrings, dict) else []:
             if word.strip() not in known:
                 raise NokenError(f"keystrings: `{word}` is not in `tokens`.", suggest(word, known))
+        rows = {given.label: given.written for given in self.tokens if given.label}
+        for given in self.tokens:
+            if rows.get(given.called, given.written) != given.written:
+                raise NokenError(
+                    f"tokens: two points are called `{given.called}`.", "Give each its own label."
+                )
 
     def compute(self, lookup: Lookup) -> Results:
         harvests = self._harvest(lookup)
-        asked = [self._ask(lookup, Token(word), str(word)) for word in dict.fromkeys(self.tokens)]
-        for harvest in harvests:
-            for index in harvest.found:
-                noken = Noken(Shell(harvest.radius, self.seed), index)
-                asked.append(
-                    self._ask(lookup, noken, f"noken {index} at radius {harvest.radius:g}")
-                )
-        # Two spellings of one token are one centre.
-        centres = {centre.label: centre for centre in map(self._centre, asked)}
-        return Results(list(centres.values()), harvests, self.normalise)
+        own = [self._ask(lookup, given.point) for given in self.tokens]
+        nokens = [Noken(Shell(h.radius, self.seed), index) for h in harvests for index in h.found]
+        harvested = [self._ask(lookup, noken) for noken in nokens]
+
+        points = [Named(given, each.name) for given, each in zip(self.tokens, own, strict=True)]
+        centres = [*map(self._own_centre, points, own), *map(self._noken_centre, nokens, harvested)]
+        distinct = {centre.label: centre for centre in centres}  # a token has several spellings
+        return Results(list(distinct.values()), points, harvests, self.normalise)
 
     def panels(self, results: Results, name: str) -> list[Panel]:
         return report.pooled_panels(results, name)
+
+    def rows(self, results: Results) -> Iterator[Row]:
+        for centre in results.centres:
+            for mode, levels in [(results.mode, centre.levels), ("matched", centre.matched)]:
+                for noise, found in levels.items():
+                    yield from tidy_rows(centre, mode, noise, found)
 
     def render(self, results: Results, sheet: Sheet) -> Context:
         for harvest in results.harvests:
@@ -117,6 +134,7 @@ class Neighbourhood(Comparable[Results]):
                     f"The harvest at radius {harvest.radius:g} ended after {harvest.tried:,} "
                     f"points, with {found} of the {harvest.wanted} wanted."
                 )
+        declare(results.points, sheet)
         return report.render(results, sheet)
 
     def _harvest(self, lookup: Lookup) -> list[Harvest]:
@@ -132,13 +150,11 @@ class Neighbourhood(Comparable[Results]):
                 harvest.tried = tries
         return harvests
 
-    def _ask(self, lookup: Lookup, point: Point, name: str) -> _Asked:
+    def _ask(self, lookup: Lookup, point: Point) -> _Asked:
         def around(noise: float, mode: Mode, samples: int) -> Reply[Definition]:
             return self.define(lookup, Around(point, noise, mode, self.seed), samples)
 
         return _Asked(
-            point,
-            name,
             location=lookup.ask(Locate(lookup.model, point)),
             reference=self.define(lookup, Listed((point,))),
             control=around(0.0, "plain", CONTROL_SAMPLES),
@@ -148,18 +164,26 @@ class Neighbourhood(Comparable[Results]):
             },
         )
 
-    def _centre(self, asked: _Asked) -> Centre:
+    def _own_centre(self, point: Named, asked: _Asked) -> Centre:
+        centre = self._centre(asked, point.text, point.word, point.setting.called)
+        return replace(centre, title=point.label)
+
+    def _noken_centre(self, noken: Noken, asked: _Asked) -> Centre:
+        label = f"noken {noken.index} at radius {noken.shell.radius:g}"
+        return replace(self._centre(asked, label, "", label), noken=noken.index)
+
+    def _centre(self, asked: _Asked, label: str, word: str, called: str) -> Centre:
         location, reference = asked.location.one(), asked.reference.one()
-        word = location.token.text if location.token else ""
         levels = {
             mode: {noise: reply.all() for noise, reply in replies.items()}
             for mode, replies in asked.levels.items()
         }
-        own = self._own_keystrings(asked.name)
+        own = self._own_keystrings(called)
         return Centre(
-            label=word or asked.name,
+            label=label,
+            title=label.capitalize(),
             word=word,
-            noken=asked.point.index if isinstance(asked.point, Noken) else None,
+            noken=None,
             embedding=location.embedding,
             radius=location.radius,
             reference=reference,
@@ -169,8 +193,8 @@ class Neighbourhood(Comparable[Results]):
             keystrings=Sealed(own) if own else keywords.keystrings(reference, word),
         )
 
-    def _own_keystrings(self, name: str) -> list[str]:
+    def _own_keystrings(self, called: str) -> list[str]:
         if isinstance(self.keystrings, list):
             return self.keystrings
-        by_word = {word.strip(): own for word, own in self.keystrings.items()}
-        return by_word.get(name.strip(), [])
+        by_name = {name.strip(): own for name, own in self.keystrings.items()}
+        return by_name.get(called, [])

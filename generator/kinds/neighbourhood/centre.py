@@ -1,20 +1,27 @@
 """One centre's files: its JSON, its chart and its page of definitions."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from generator.basics import display
 from generator.draw.panels import Axis, Mark, Panel
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
+from generator.site.tables import Record, Row
 from generator.space.definition import Definition
 from generator.space.keywords import matcher
 from generator.space.neighbourhoods import METRICS, Centre, Metric, distances
 from generator.space.statistics import Estimate
 
 NOISE = Axis("Noise", "token radii")
+COLUMNS: dict[Metric, str] = {
+    "exact": "exact_match",
+    "shared": "shared_tokens",
+    "keystring": "keystring_match",
+    "circular": "circular",
+}
 
 
 def anchor(noise: float, matched: bool = False) -> str:
@@ -23,6 +30,16 @@ def anchor(noise: float, matched: bool = False) -> str:
 
 def unit(metric: Metric) -> str:
     return "Mean tokens" if metric == "shared" else "Share of definitions"
+
+
+def tidy_rows(centre: Centre, mode: str, noise: float, found: list[Definition]) -> Iterator[Row]:
+    scores = {metric: centre.scores(metric, found).tolist() for metric in centre.metrics}
+    keystrings = matcher(centre.shown_keystrings)
+    for index, definition in enumerate(found):
+        own: Record = {"mode": mode, "distance": definition.distance}
+        for metric, column in COLUMNS.items():
+            own[column] = scores[metric][index] if metric in scores else None
+        yield Row(definition, centre.label, noise, keywords=keystrings, own=own)
 
 
 @dataclass(frozen=True)
@@ -54,7 +71,7 @@ class Level:
 class CentreReport:
     def __init__(self, centre: Centre) -> None:
         self.centre = centre
-        self.name = display.token(centre.word) if centre.word else centre.label.capitalize()
+        self.name = centre.title
         self.stem = slug(centre.label)
         self.control = self._level(0.0, centre.control)
         self.levels = [self._level(*pair) for pair in centre.levels.items()]
@@ -101,8 +118,8 @@ class CentreReport:
             )
         panels = [self._panel(metric, normalised, sheet) for metric in centre.metrics]
         chart = sheet.chart(self.stem, panels, caption)
-        if centre.word.strip():
-            sheet.offer("tokens", centre.word.strip(), chart)
+        if centre.noken is None and centre.label.strip():
+            sheet.offer("tokens", centre.label.strip(), chart)
         intro = sheet.part("centre", centre=centre, stem=self.stem, chart=chart)
         sheet.evidence(self.stem, self.name, self._groups(), intro)
 

@@ -9,6 +9,7 @@ import numpy as np
 from generator.basics import display
 from generator.basics.links import Link
 from generator.draw.panels import Axis, Mark, Panel
+from generator.kinds.named import Named
 from generator.kinds.neighbourhood.centre import NOISE, CentreReport, Level, anchor, unit
 from generator.site.sheet import Sheet
 from generator.site.templating import Context
@@ -45,6 +46,7 @@ class Harvest:
 @dataclass
 class Results:
     centres: list[Centre]
+    points: list[Named]  # those that the author gave
     harvests: list[Harvest]
     normalised: bool
 
@@ -99,14 +101,6 @@ def render(results: Results, sheet: Sheet) -> Context:
     if centres[0].matched:
         _equal_distance(results, sheet)
     sheet.json("data.json", data, "Half-lives, fits and the list of centres")
-    rows = (
-        ([centre.label, noise, mode, definition.distance], definition)
-        for centre in centres
-        for mode, levels in [(results.mode, centre.levels), ("matched", centre.matched)]
-        for noise, found in levels.items()
-        for definition in found
-    )
-    sheet.definitions_csv(["centre", "noise", "mode", "distance"], rows, "All definitions")
     titles = {metric: METRICS[metric] for metric in results.metrics}
     tables = _level_tables(reports)
     sheet.page("levels.html", "Centres by noise", "levels.html", tables=tables, metrics=titles)

@@ -1,0 +1,51 @@
+"""Tidy tables: one row a definition, with the same leading columns for every kind."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from generator.space.definition import Definition
+from generator.space.keywords import matcher
+
+Cell = str | int | float | bool | None
+Record = dict[str, Cell]
+CENTROID = "centroid"
+SEPARATOR = "; "  # between the themes or the matches of one definition
+
+
+@dataclass(frozen=True)
+class Row:
+    definition: Definition
+    centre: str | None = None  # the point that was defined, or around which it was sampled
+    noise: float | None = None
+    themes: list[str] = field(default_factory=list)
+    keywords: re.Pattern[str] | None = None  # what it may match
+    own: Mapping[str, Cell] = field(default_factory=dict)  # the kind's further columns
+
+    def record(self, shared: Record) -> Record:
+        definition = self.definition
+        text = "" if definition.withheld else definition.text
+        matches = self.keywords.findall(text.lower()) if self.keywords else []
+        return {
+            **shared,
+            "centre": self.centre,
+            "noise": self.noise,
+            **self.own,
+            "theme": SEPARATOR.join(self.themes) or None,
+            "matches": SEPARATOR.join(dict.fromkeys(matches)) or None,
+            "text": text,
+            "token_ids": " ".join(map(str, definition.token_ids)),
+            "withheld": definition.withheld,
+        }
+
+
+def themed_rows(
+    definitions: Sequence[Definition], themes: Mapping[str, list[str]], radius: float | None = None
+) -> Iterator[Row]:
+    """Of random points around the centroid: all at one `radius`, or each at its own."""
+    patterns = {name: matcher(keywords) for name, keywords in themes.items()}
+    anything = matcher(keyword for keywords in themes.values() for keyword in keywords)
+    for definition in definitions:
+        held = [name for name, pattern in patterns.items() if definition.holds(pattern)]
+        own = {"radius": definition.distance if radius is None else radius}
+        yield Row(definition, CENTROID, None, held, anything, own)
