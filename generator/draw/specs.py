@@ -59,7 +59,7 @@ def targets(panel: Panel, spec: Spec) -> Spec:
 
 def legend(series: list[str]) -> Spec:
     colour = _colour(series) | {"legend": {"title": None, "columns": 2 if len(series) > 3 else 3}}
-    return _FRAME | {"width": 1, "height": 1} | _layer("circle", {"color": colour}, aria=False)
+    return _FRAME | {"width": 1, "height": 1} | _layer("circle", {"color": colour})
 
 
 def _colour(series: list[str]) -> Spec:
@@ -67,7 +67,8 @@ def _colour(series: list[str]) -> Spec:
 
 
 def _layer(kind: str, encoding: Spec, **style: object) -> Spec:
-    return {"mark": {"type": kind, **style}, "encoding": encoding}
+    """Screen readers get the links that lie over the marks."""
+    return {"mark": {"type": kind, "aria": False, **style}, "encoding": encoding}
 
 
 def _span(axis: str, value: Spec) -> Spec:
