@@ -19,13 +19,13 @@ class Row:
     centre: str | None = None  # the point that was defined, or around which it was sampled
     noise: float | None = None
     themes: list[str] = field(default_factory=list)
-    keywords: re.Pattern[str] | None = None  # what it may match
+    keywords: Sequence[re.Pattern[str]] = ()  # what it may match
     own: Mapping[str, Cell] = field(default_factory=dict)  # the kind's further columns
 
     def record(self, shared: Record) -> Record:
         definition = self.definition
         text = "" if definition.withheld else definition.text
-        matches = self.keywords.findall(text.lower()) if self.keywords else []
+        matches = [match for pattern in self.keywords for match in pattern.findall(text.lower())]
         return {
             **shared,
             "centre": self.centre,
@@ -44,8 +44,7 @@ def themed_rows(
 ) -> Iterator[Row]:
     """Of random points around the centroid: all at one `radius`, or each at its own."""
     patterns = {name: matcher(keywords) for name, keywords in themes.items()}
-    anything = matcher(keyword for keywords in themes.values() for keyword in keywords)
     for definition in definitions:
         held = [name for name, pattern in patterns.items() if definition.holds(pattern)]
         own = {"radius": definition.distance if radius is None else radius}
-        yield Row(definition, CENTROID, None, held, anything, own)
+        yield Row(definition, CENTROID, None, held, [patterns[name] for name in held], own)

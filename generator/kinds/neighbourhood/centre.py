@@ -39,7 +39,7 @@ def tidy_rows(centre: Centre, mode: str, noise: float, found: list[Definition]) 
         own: Record = {"mode": mode, "distance": definition.distance}
         for metric, column in COLUMNS.items():
             own[column] = scores[metric][index] if metric in scores else None
-        yield Row(definition, centre.label, noise, keywords=keystrings, own=own)
+        yield Row(definition, centre.label, noise, keywords=[keystrings], own=own)
 
 
 @dataclass(frozen=True)
