@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 import tomlkit
 from click.testing import CliRunner
@@ -50,6 +51,11 @@ def run_here(*arguments):
         finally:
             sys.argv = argv
     raise AssertionError("the command did not exit")
+
+
+def scatter(vectors, seed):
+    """Spares the test umap's start."""
+    return np.random.RandomState(seed).random_sample((len(vectors), 2))
 
 
 def snapshot(folder):

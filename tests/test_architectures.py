@@ -3,7 +3,6 @@
 import json
 from dataclasses import replace
 
-import numpy as np
 import pytest
 import torch
 from transformers import AutoModelForCausalLM
@@ -15,7 +14,7 @@ from generator.model import cache, engine, kernels
 from generator.model.branching import Branches
 from generator.model.head import Head
 from generator.model.model import Model
-from tests.conftest import Site
+from tests.conftest import Site, scatter
 from tests.test_model import define_vectors, ids_of
 
 SLOWER = "takes a slower path"
@@ -218,11 +217,6 @@ def test_verify_catches_a_fault_that_the_first_check_misses(site, monkeypatch, p
     message = site.fail("verify", "--seed", "1")
     differing = [line for line in message.splitlines() if line.startswith("differs")]
     assert {line.split("/")[-2] for line in differing} == folders
-
-
-def scatter(vectors, seed):
-    """Spares the test umap's start."""
-    return np.random.RandomState(seed).random_sample((len(vectors), 2))
 
 
 def test_verify_misses_no_branch_of_a_tree(site, monkeypatch):

@@ -142,8 +142,8 @@ def test_a_cache_without_refs_works_offline(hub, site, remote, files, go_offline
 
 def test_a_dry_run_fetches_no_weights_and_works_offline(hub, remote, files, go_offline, tmp_path):
     commit = hub.offer(NAME, files)
-    remote.exhibit("words", "definitions", tokens=["quillamander"])
-    assert '"quillamander" is not one token' in remote.fail("--dry-run")
+    remote.exhibit("words", "definitions", tokens=[99_999])
+    assert "no token with id 99999" in remote.fail("--dry-run")
     assert weights(hub.fetched) == []
 
     shutil.rmtree(tmp_path / "cache")

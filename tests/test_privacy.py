@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from scipy.stats import spearmanr
 
 from generator.draw.styles import STYLES
-from tests.conftest import POEM, Site, snapshot
+from tests.conftest import POEM, Site, scatter, snapshot
 
 CHANCE = 0.2  # a rank correlation of 450 unrelated values is under this, all but always
 
@@ -22,7 +22,9 @@ def twins(tmp_path_factory, tiny_model):
     site = Site(tmp_path_factory.mktemp("twins"), tiny_model("llama"))
     site.artwork("open")
     site.artwork("shut", publish_text=False, compare_grammar=True)
-    site.run()
+    with pytest.MonkeyPatch.context() as patch:  # umap's places differ from machine to machine
+        patch.setattr("generator.questions.placing.lay_out", scatter)
+        site.run()
     return site
 
 

@@ -12,7 +12,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenize
 from generator.model import manifest
 from generator.model.vocabulary import Vocabulary
 from generator.source import defaults
-from tests.conftest import Site, run_here
+from tests.conftest import Site
 from tests.model_files import edit_json, sentencepiece_model
 
 PROMPTS = [
@@ -100,24 +100,16 @@ def test_ordinary_prompts_keep_their_frames(name):
         assert vocabulary.frame(prompt) == (vocabulary.encode(before), vocabulary.encode(after))
 
 
-def test_all_unusable_words_of_the_study_are_named_at_once(tiny_model, tmp_path):
-    assert run_here("init", tmp_path, "--study", "--model", tiny_model("gpt_neox")).code == 0
-    study = Site(tmp_path)
-    vocabulary = Vocabulary(tiny_model("gpt_neox"), "tiny")
-    expected = set()
-    for path in study.source.glob("exhibits/*.md"):
-        for line in re.findall(r"(?m)^tokens = \[[^]]*", path.read_text("utf-8")):
-            for word in re.findall(r'"(.+?)"', line):
-                if min(len(vocabulary.encode(form)) for form in [word, " " + word]) > 1:
-                    expected.add((path.name, word))
-    assert len(expected) > 20
+def test_all_unusable_points_are_named_at_once(site):
+    site.exhibit("one", "definitions", tokens=["king", 99_998, "moon -"])
+    site.exhibit("two", "walk", tokens=[99_999, "king"])
     for command in [["--dry-run"], []]:
-        named = re.findall(r'([\w-]+\.md): "(.+?)" is not one token', study.fail(*command))
-        assert sorted(named) == sorted(expected)
+        named = re.findall(r"(\w+\.md): .*?(\d{5}|moon -)", site.fail(*command))
+        assert named == [("one.md", "99998"), ("one.md", "moon -"), ("two.md", "99999")]
 
 
 def test_a_comparison_does_not_repeat_the_faults_of_its_exhibits(site):
     for name in ["one", "two"]:
-        site.exhibit(name, "neighbourhood", tokens=["quillamander"], samples=2)
+        site.exhibit(name, "neighbourhood", tokens=[99_999], samples=2)
     site.exhibit("both", "comparison", exhibits=["one", "two"])
     assert re.findall(r"(\w+\.md): ", site.fail()) == ["one.md", "two.md"]
