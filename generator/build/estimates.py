@@ -17,6 +17,7 @@ from generator.kinds.neighbourhood import Neighbourhood
 from generator.kinds.slice import Slice
 from generator.model.identity import ModelId
 from generator.questions.growing import Grow
+from generator.questions.interpreting import TITLE_LENGTH, FindThemes, SortWords
 from generator.questions.measuring import Locate, ScoreProbe
 from generator.questions.placing import Atlas, Colour, LayOut
 from generator.questions.predicting import (
@@ -35,6 +36,8 @@ USUAL_PARAMETERS = 1e9  # when the Hub does not say
 EFFICIENCY = 0.9  # of numpy's matrix product, in a whole forward pass
 LOADING_SECONDS = 7  # for a small model
 CHARACTERS_A_TOKEN = 4
+LANDMARK_WORDS = 2000  # that are read beside those of a text, once in a process
+TOKENS_A_WORD = 2.5
 READ_AGAIN = 1.3  # tokens read for each one predicted, since windows overlap
 OTHER_SECONDS: dict[type[AnyQuestion], float] = {  # an answer, outside the model's layers
     Define: 0.001,
@@ -84,7 +87,9 @@ def describe(survey: Lookup) -> str:
 
 def seconds(work: list[Work], with_loading: bool = False) -> float:
     loading = LOADING_SECONDS * len({each.model for each in work}) if with_loading else 0
-    return loading + sum(each.seconds for each in work)
+    readers = {each.model for each in work if each.sort is SortWords}
+    landmarks = [Work(SortWords, model, 1, TOKENS_A_WORD * LANDMARK_WORDS) for model in readers]
+    return loading + sum(each.seconds for each in [*work, *landmarks])
 
 
 def rendering_seconds(settings: ExhibitSettings) -> float:
@@ -107,6 +112,10 @@ def _tokens(question: AnyQuestion) -> float:
             return 1.7 * min(question.nodes, 1 / question.cutoff)
         case Predict():
             return READ_AGAIN * min(len(question.ids), question.window)
+        case SortWords():
+            return TOKENS_A_WORD * len(question.words)
+        case FindThemes():
+            return 12 * TITLE_LENGTH
         case SampleReference():
             return 1.6 * REFERENCE_SHAPE[0] * REFERENCE_SHAPE[1]
     return 0
@@ -122,8 +131,10 @@ def _not_yet_asked(survey: Lookup) -> Iterator[Work]:
             if Predict not in asked:
                 count = len(windows(tokens, WINDOW))
                 yield Work(Predict, model, count, READ_AGAIN * min(tokens, WINDOW))
-            if settings.layout == "text" and LayOut not in asked:
+            if not settings.reads_words and settings.layout == "text" and LayOut not in asked:
                 yield Work(LayOut, model, 1)
+            if settings.reads_words and SortWords not in asked:
+                yield Work(SortWords, model, 1, TOKENS_A_WORD * tokens**0.8)
         case Neighbourhood() if Locate not in asked:
             yield Work(Locate, model, settings.centre_count)
             definitions = settings.centre_count * settings.definitions_a_centre

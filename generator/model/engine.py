@@ -73,7 +73,8 @@ class Engine:
             raise NokenError(
                 f"model: `{self.network.name}` reads each token's id as well as its embedding, "
                 "so a vector cannot take a token's place.",
-                "Choose another model for definitions and trees. Artworks can use this one.",
+                "Choose another model for definitions and trees. It can draw artworks with "
+                'form = "cells" and colour = "difference".',
             )
         return Afresh(self.network, batched=False)  # the model's own pass, as the trial ran it
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # loading must not write to the Hub
@@ -11,7 +11,16 @@ import numpy as np
 import torch
 import transformers
 
-from generator.model import decoding, devices, engine, hub, memory, predictions, scoring
+from generator.model import (
+    decoding,
+    devices,
+    engine,
+    hub,
+    memory,
+    predictions,
+    scoring,
+    word_states,
+)
 from generator.model.branching import Branches
 from generator.model.engine import Engine, Use
 from generator.model.identity import ModelId, Provenance
@@ -19,6 +28,7 @@ from generator.model.memory import Backoff
 from generator.model.network import Frame, Network
 from generator.model.vocabulary import Vocabulary
 from generator.model.ways import Way
+from generator.space.senses import Senses
 from generator.space.table import Array, Space
 
 CPU_ROWS, ACCELERATOR_ROWS = 384, 4096  # larger batches cost memory, and are hardly faster
@@ -68,7 +78,7 @@ class Model:
         return table
 
     def unload(self) -> None:
-        for part in ("engine", "space"):
+        for part in ("engine", "space", "senses"):
             vars(self).pop(part, None)
         memory.release()
 
@@ -131,6 +141,28 @@ class Model:
             return self.score(text, count)
         ends = range(len(text) - count + 1, len(text) + 1)
         return scoring.Scores.join([self.score(text[:end], 1) for end in ends])
+
+    @cached_property
+    def senses(self) -> Senses:
+        return Senses(self._read_words, self.vocabulary.texts.values())
+
+    def _read_words(self, words: Sequence[str]) -> Array:
+        """[words, width]: the state after each, in the glossary. Rows of one length go together."""
+        before, after = map(self.vocabulary.encode, word_states.GLOSSARY.split("{}"))
+        opening = [self.vocabulary.start_id, *before]
+        entries = [self.vocabulary.encode(f" {w}")[: word_states.LONGEST] + after for w in words]
+        positions = len(opening) + word_states.LONGEST + len(after)
+        way = self._way(engine.DEFINITIONS, positions)
+        rows = self._fitting(self._row_bytes(positions), word_states.ROWS)
+        backoff = self._backoff("reading words with", rows)
+        states: dict[int, Array] = {}
+        for length in sorted(set(map(len, entries))):
+            alike = [index for index, entry in enumerate(entries) if len(entry) == length]
+            found = backoff.map(
+                partial(word_states.read, way, opening), (entries[i] for i in alike)
+            )
+            states.update(zip(alike, found, strict=True))
+        return np.array([states[index] for index in range(len(words))])
 
     def _way(self, use: Use, positions: int) -> Way:
         return self._backoff("checking").attempt(lambda: self.engine.way(use, positions))

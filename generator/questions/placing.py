@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from generator.model.model import Model
 
 Grammar = Literal["keep", "remove"]
+Sites = tuple[tuple[int, int], ...]
 ATLAS_SIDE = 10_000
 
 
@@ -76,7 +77,7 @@ class LayOut(Question[Coordinates]):
 
 
 @dataclass(frozen=True, eq=False)
-class Atlas(Question[tuple[tuple[int, int], ...]]):
+class Atlas(Question[Sites]):
     """A place for every token, by id, on a square of ATLAS_SIDE."""
 
     key_name = "Atlas"
@@ -85,7 +86,7 @@ class Atlas(Question[tuple[tuple[int, int], ...]]):
     repeatable = False
     answers_in_words = False
 
-    def answer(self, model: Model, index: int) -> tuple[tuple[int, int], ...]:
+    def answer(self, model: Model, index: int) -> Sites:
         space, real = model.space, model.vocabulary.real
         places = np.full((len(space.table), 2), 0.5)
         places[real] = lay_out(space.table[real] - space.centroid.astype(np.float32), seed=0)

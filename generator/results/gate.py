@@ -5,7 +5,7 @@ private text, are replaced or sealed here, so no kind or template needs to know 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar, cast
@@ -14,14 +14,18 @@ import numpy as np
 
 from generator.basics.sealed import WITHHELD, Sealed
 from generator.questions.growing import Tree, TreeNode
+from generator.questions.interpreting import Sorted
 from generator.questions.measuring import ProbeScores
 from generator.questions.predicting import Tokens, Window
 from generator.questions.question import Question
+from generator.results import private_words
 from generator.space.axes import Reading
 from generator.space.definition import Definition
-from generator.space.passage import Occurrence, Passage
+from generator.space.passage import Occurrence, Passage, Word, WordColumns, Words
+from generator.space.words import NONE, Spans, SplitText, Theme
 
 A = TypeVar("A")
+CONFIDENT = 0.5  # that a word is about its nearest subject
 CONTEXT = 6  # occurrences before a prediction, with which it might spell a withheld word
 
 
@@ -69,7 +73,40 @@ class Gate:
                 found = replace(found, predicted_text=WITHHELD, predicted_id=None)
             shown.append(found)
         reading = Reading(ids[chiefs], predicted[chiefs], totals)
-        return Passage(tuple(shown), private, Sealed(pieces), Sealed(reading))
+        lengths = np.array([len(each) for each in pieces])
+        measured = Sealed(Spans(np.array(tokens.starts), lengths, totals, reading.missed))
+        return Passage(
+            tuple(shown), private, Sealed(pieces), Sealed(reading), Sealed(text), measured
+        )
+
+    def words(
+        self, passage: Passage, split: SplitText, sorted_: Sorted, themes: Sequence[Theme]
+    ) -> Words:
+        nearest = np.array(sorted_.nearest)[split.entries]
+        confident = np.array(sorted_.confidence)[split.entries] >= CONFIDENT
+        columns = WordColumns(
+            surprise=split.surprise,
+            foreseen=split.foreseen,
+            subjects=np.where(confident, nearest, NONE),
+            nearest=nearest,
+            places=np.array(sorted_.places)[split.entries],
+            homes=np.array(sorted_.homes)[nearest],
+            entries=split.entries,
+            bands=split.bands,
+            stanzas=split.stanzas,
+        )
+        owners = split.owners
+        if passage.private:
+            columns, moved_to = private_words.blur(columns)
+            owners = np.where(owners == NONE, NONE, moved_to[owners])
+            return Words((), "", (), split.known, columns, Sealed(owners))
+        screened = tuple(
+            replace(theme, title=WITHHELD) if self.withholds(theme.title) else theme
+            for theme in themes
+        )
+        shown = tuple(_shown_words(passage, split, themes))
+        ending = split.text[split.ends[-1] :]
+        return Words(shown, ending, screened, split.known, columns, Sealed(owners))
 
     def _screen(self, answer: object) -> object:
         match answer:
@@ -125,3 +162,21 @@ class Gate:
         if text not in self._known:
             self._known[text] = [m.span() for p in self._patterns for m in p.finditer(text)]
         return self._known[text]
+
+
+def _shown_words(passage: Passage, split: SplitText, themes: Sequence[Theme]) -> Iterator[Word]:
+    """What was expected of a word is the prediction at its first miss, already screened."""
+    theme_of = {word: number for number, theme in enumerate(themes) for word in theme.words}
+    starts = passage.spans.unseal().starts
+    firsts = np.searchsorted(starts, split.starts, side="right") - 1
+    reached = 0
+    for index, text in enumerate(split.written):
+        start, expected = int(split.starts[index]), None
+        if not split.foreseen[index]:
+            at = next(i for i in range(firsts[index], len(starts)) if passage.shown[i].missed)
+            expected = split.text[start : starts[at]] + passage.shown[at].predicted_text
+            expected = expected.lstrip(" ") or expected
+        theme = theme_of.get(split.distinct[split.entries[index]], NONE)
+        surprisal = round(float(split.surprisal[index]), 4)
+        yield Word(text, split.text[reached:start], expected, surprisal, theme)
+        reached = start + len(text)

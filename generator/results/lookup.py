@@ -13,12 +13,14 @@ from typing import Generic, TypeVar
 
 from generator.basics.sealed import Sealed
 from generator.model.identity import ModelId, Provenance
+from generator.questions.interpreting import FindThemes, FindWords, SortWords
 from generator.questions.predicting import Predict, Tokenise
 from generator.questions.question import AnyQuestion, Question
 from generator.results.gate import Gate
 from generator.results.store import Address, Store
 from generator.source.settings import ExhibitSettings
-from generator.space.passage import Passage
+from generator.space.passage import Passage, Words
+from generator.space.words import SplitText
 
 A = TypeVar("A")
 S = TypeVar("S", bound=ExhibitSettings)
@@ -92,6 +94,15 @@ class Lookup:
         tokens = Reply(self._find(Tokenise(self.model, text.unseal()))).one()
         windows = Reply(self._find(Predict(self.model, tokens.ids, tokens.window))).all()
         return self.gate.passage(text.unseal(), tokens, windows, private)
+
+    def read_words(self, passage: Passage, subjects: tuple[tuple[str, ...], ...]) -> Words:
+        """The same text as whole words, sorted into the subjects that these lists stand for."""
+        text = passage.text.unseal()
+        bounds = Reply(self._find(FindWords(self.model, text))).one()
+        split = SplitText(text, bounds, passage.spans.unseal())
+        sorted_ = Reply(self._find(SortWords(self.model, split.distinct, subjects)))
+        themes = Reply(self._find(FindThemes(self.model, split.distinct, split.ink_by_entry)))
+        return self.gate.words(passage, split, sorted_.one(), themes.one())
 
     def provenance(self) -> list[Provenance]:
         """The different circumstances in which the answers so far were computed, earliest first."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from generator.basics.sealed import Sealed
 from generator.space.axes import Reading
+from generator.space.table import Array
+from generator.space.words import Spans, Theme
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,8 @@ class Passage:
     private: bool
     pieces: Sealed[list[tuple[int, ...]]]  # the token ids of each occurrence
     reading: Sealed[Reading]
+    text: Sealed[str]
+    spans: Sealed[Spans]
 
     def __len__(self) -> int:
         return len(self.pieces.unseal())
@@ -35,3 +39,42 @@ class Passage:
     @property
     def foreseen(self) -> int:
         return int((~self.reading.unseal().missed).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class WordColumns:
+    """All that a picture is made of, with an entry for each word.
+
+    Those of a private text are coarse and out of order, so that they can be drawn as they are.
+    """
+
+    surprise: Array  # from 0 to 1
+    foreseen: Array
+    subjects: Array  # or NONE
+    nearest: Array  # the nearest subject, however poor the fit
+    places: Array  # [words, 2], on the map that all texts share
+    homes: Array  # [words, 2]: the middle of the nearest subject's region
+    entries: Array  # the same number for each use of one word
+    bands: Array
+    stanzas: Array
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    before: str  # the spaces and marks since the last word
+    expected: str | None  # what the model would have written, unless it foresaw the word
+    surprisal: float  # in nats
+    theme: int  # or NONE
+
+
+@dataclass(frozen=True)
+class Words:
+    """A text as whole words."""
+
+    shown: tuple[Word, ...]  # none, if the text is private
+    ending: str  # what follows the last
+    themes: tuple[Theme, ...]  # none, if the text is private
+    known: bool  # the model has the text by heart
+    columns: WordColumns
+    owners: Sealed[Array]  # the word of each occurrence, or NONE

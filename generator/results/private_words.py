@@ -1,0 +1,39 @@
+"""What is left of a private text's words: enough to draw it, and too little to find it again."""
+
+from dataclasses import fields, replace
+
+import numpy as np
+
+from generator.space.passage import WordColumns
+from generator.space.table import Array
+from generator.space.words import NONE
+
+LEVELS = 4  # of surprise, which is about as many as the eye tells apart
+SPREAD = 0.1  # of the map: the radius of a subject's region
+
+
+def blur(columns: WordColumns) -> tuple[WordColumns, Array]:
+    """The columns without order, places or fine surprises, and each word's new position.
+
+    Within a band, words go by subject and then by surprise. A word's place on the shared map would
+    name it, so each subject's words fill its region from the middle outwards instead.
+    """
+    levels = np.minimum(np.floor(columns.surprise * LEVELS), LEVELS - 1)
+    surprise = np.where(columns.foreseen, 0, (levels + 0.5) / LEVELS)
+    order = np.lexsort([columns.subjects, -surprise, columns.nearest, columns.bands])
+    coarse = replace(columns, surprise=surprise)
+    ordered = WordColumns(*(getattr(coarse, field.name)[order] for field in fields(coarse)))
+
+    places = np.empty_like(ordered.places)
+    for subject in np.unique(ordered.nearest):
+        inside = np.flatnonzero(ordered.nearest == subject)
+        strongest = np.lexsort([-ordered.surprise[inside], ordered.subjects[inside] == NONE])
+        places[inside[strongest]] = SPREAD * _sunflower(len(inside))
+    anonymous = np.arange(len(order))
+    return replace(ordered, places=ordered.homes + places, entries=anonymous), np.argsort(order)
+
+
+def _sunflower(count: int) -> Array:
+    steps = np.arange(count) + 0.5
+    seeds = np.sqrt(steps / count) * np.exp(1j * np.pi * (3 - np.sqrt(5)) * steps)
+    return np.column_stack([seeds.real, seeds.imag])

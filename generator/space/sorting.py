@@ -1,0 +1,53 @@
+"""What a word is about. The answer depends on the word and the subjects, never on the text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+from scipy.stats import median_abs_deviation
+
+from generator.space.plain_words import PLAIN
+from generator.space.senses import Senses, likeness
+from generator.space.table import Array, unit
+from generator.space.words import dictionary_form
+
+Lists = Sequence[Sequence[str]]  # the words of each subject
+
+# In deviations above the vocabulary's median word: where a subject is as likely right as wrong,
+# and how much further its odds grow e times. Set by reading the words at each level.
+EVEN, SLOPE = 2.7, 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Sorting:
+    """Each array has an entry for each word."""
+
+    nearest: Array  # the index of a subject, however poor the fit
+    confidence: Array  # 0 to 1
+
+
+def sort_words(words: Sequence[str], lists: Lists, senses: Senses) -> Sorting:
+    """`words` are in dictionary form. One that is in a list has that subject for certain."""
+    listed = [list(map(dictionary_form, examples)) for examples in lists]
+    meant = senses.of(words)
+    fits = np.column_stack([fit(meant, senses.of(examples), senses) for examples in listed])
+    fits[np.isin(words, PLAIN)] -= 1000  # keeps their order, and so their nearest subject
+    for subject, examples in enumerate(listed):
+        fits[np.isin(words, examples), subject] += 2000
+    return Sorting(fits.argmax(axis=1), expit((fits.max(axis=1) - EVEN) / SLOPE))
+
+
+def fit(meant: Array, examples: Array, senses: Senses) -> Array:
+    """How well each sense suits some examples, in deviations above the vocabulary's median word.
+
+    The examples' mean speaks for the whole subject, and the nearest of them for its corners.
+    """
+
+    def score(vectors: Array) -> Array:
+        near = vectors @ unit(examples.mean(axis=0)) + likeness(vectors, examples)
+        return np.asarray(near - likeness(vectors, senses.plain))
+
+    by_chance = score(senses.chance)
+    deviation = median_abs_deviation(by_chance, scale="normal")
+    return np.asarray((score(meant) - np.median(by_chance)) / deviation)
