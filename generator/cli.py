@@ -92,7 +92,8 @@ def init(**options: Any) -> None:
 @click.argument("file", type=FOLDER)
 @click.option("--name", help="The exhibit's name.  [default: from the file's]")
 @click.option("--title", help="Its title.")
-@click.option("--style", help="Such as mosaic, glass, pebbles or engraving.")
+@click.option("--form", help="territories, score, path, islands or cells.  [default: territories]")
+@click.option("--style", help="Such as wash, cutout, ink or glass.")
 @click.option("--palette", help="Such as harbour, cathedral or clear.")
 @shared("source")
 def add(**options: Any) -> None:

@@ -18,6 +18,7 @@ from generator.build.models import Models
 from generator.build.project import Project
 from generator.errors import NokenError, blame, raise_together
 from generator.kinds import KINDS
+from generator.kinds.artwork import BEST
 from generator.kinds.kind import Defining
 from generator.kinds.named import Named
 from generator.questions.writing import Define
@@ -195,7 +196,9 @@ class Model:
         """A picture of a text, or of the file at a `Path`. `keys` are an artwork's."""
         with blame("picture"):
             words = str(text) if isinstance(text, os.PathLike) else _typed(text)
-        return self._compute(Picture, "artwork", {"title": "Untitled", **keys, "text": words})
+        return self._compute(
+            Picture, "artwork", {"title": "Untitled", **BEST, **keys, "text": words}
+        )
 
     def neighbourhood(self, *points: PointLike, **keys: object) -> Exhibit:
         """How the points' definitions decay as noise grows."""

@@ -13,7 +13,16 @@ from generator.site.templating import TEMPLATES
 from generator.source.documents import Site
 
 PACKAGE = Path(__file__).parent.parent
-LIBRARIES = ["jinja2", "numpy", "pillow", "scipy", "shapely", "svgwrite", "vl-convert-python"]
+LIBRARIES = [
+    "contourpy",
+    "jinja2",
+    "numpy",
+    "pillow",
+    "scipy",
+    "shapely",
+    "svgwrite",
+    "vl-convert-python",
+]
 
 
 class Stamps:

@@ -19,6 +19,7 @@ from generator.site.templating import TEMPLATES
 PACKAGE = Path(__file__).parent.parent
 MODEL_ONLY = {
     "torch",
+    "icu4py",
     "transformers",
     "accelerate",
     "umap-learn",

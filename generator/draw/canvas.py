@@ -1,18 +1,21 @@
 """SVG marks, and the picture that holds them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
 import numpy as np
+import shapely
 import svgwrite
 
 from generator.basics import display
 from generator.draw.cells import Cells
-from generator.draw.colour import to_hex
+from generator.draw.colour import from_hex, to_hex
+from generator.draw.design import Patch
 from generator.draw.palettes import Palette
+from generator.draw.tones import Tones
 from generator.space.table import Array
 
 Recipe = dict[str, object]  # how to make a picture again
@@ -30,6 +33,18 @@ def numbers(points: Array) -> str:
 
 def outline(points: Array) -> str:
     return f"M{numbers(points)}Z"
+
+
+def path_of(shape: shapely.Geometry) -> str:
+    """Any areas and lines, to a tenth of a unit."""
+    data = []
+    for part in shapely.get_parts(shapely.get_parts(shape)):
+        if isinstance(part, shapely.Polygon):
+            rings = shapely.get_rings(part)
+            data += [outline(shapely.get_coordinates(ring)[:-1].round(1)) for ring in rings]
+        elif part.length:
+            data.append(f"M{numbers(shapely.get_coordinates(part).round(1))}")
+    return "".join(data)
 
 
 def rounded(points: Array, reach: float, digits: int = 2) -> str:
@@ -54,7 +69,8 @@ class Canvas:
         self.layer = self.root.add(self.svg.g(**attributes))
 
     def path(self, data: str, **attributes: object) -> None:
-        self.layer.add(self.svg.path(data, **attributes))
+        if data:
+            self.layer.add(self.svg.path(data, **attributes))
 
     def disc(self, centre: Array, radius: float, **attributes: object) -> None:
         self.layer.add(self.svg.circle(numbers(centre).split(), f"{radius:.2f}", **attributes))
@@ -102,13 +118,29 @@ class Picture:
     """Coloured cells, and the canvas on which a style paints them."""
 
     cells: Cells
-    axes: Array  # [cells, 3]
+    tones: Tones
     palette: Palette
     canvas: Canvas
+    patches: Sequence[Patch] = ()  # what a form made; by default, the cells themselves
 
-    @cached_property
+    @property
     def lab(self) -> Array:
-        return self.palette.mix(self.axes)
+        return self.tones.lab
+
+    @property
+    def axes(self) -> Array:
+        return self.tones.axes
+
+    def coloured_patches(self) -> Iterator[tuple[Patch, Array]]:
+        """The lowest first, each with its colour in Oklab."""
+        (ground,) = from_hex(self.palette.ground)
+        own = (Patch(shape, "figure", mark) for mark, shape in enumerate(self.cells.shapes))
+        for patch in self.patches or own:
+            lightness, a, b = self.palette.neutral if patch.mark is None else self.lab[patch.mark]
+            hue = complex(a, b) * np.exp(1j * patch.warmth)
+            colour = np.array([lightness + patch.shade, hue.real, hue.imag])
+            if not patch.shape.is_empty:
+                yield patch, ground + patch.tint * (colour - ground)
 
     @cached_property
     def colours(self) -> list[str]:

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from generator.space.table import Array
+from generator.space.table import Array, unit
 
 SIDE = 1000  # of a square picture, in SVG units; other proportions keep its area
 GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 RELAXATIONS = 3  # moves of the sites to their cells' centroids, which round the cells
-TOLERANCE = 0.005
+TOLERANCE, LOOSE_TOLERANCE = 0.005, 0.03
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def corners(shapes: Array) -> list[Array]:
 
 def plain_cells(places: Array, aspect: float) -> Cells:
     """The Voronoi diagram of places in the unit square."""
-    size = _rectangle(aspect)
+    size = rectangle(aspect)
     return voronoi((0.04 + 0.92 * fan_out(places)) * size * SIDE, size * SIDE)
 
 
@@ -72,13 +72,44 @@ def weighted_cells(places: Array, shares: Array, aspect: float) -> Cells:
     """Cells with the given shares of the picture, arranged as their places are."""
     from generator.draw.power import fit
 
-    size = _rectangle(aspect)
-    sites = _even_out(fan_out(places), shares) * size
+    size = rectangle(aspect)
+    sites = even_out(fan_out(places), shares) * size
     for _ in range(RELAXATIONS):
         sites = fit(sites, shares, size, tolerance=0.5).centroids
     diagram = fit(sites, shares, size, TOLERANCE)
     shapes = shapely.transform(diagram.polygons(), lambda xy: xy * SIDE)
     return Cells(shapes, diagram.centroids * SIDE, size * SIDE)
+
+
+def divide(shape: shapely.Geometry, places: Array, shares: Array) -> Array:
+    """Cells with the given shares of a convex shape, arranged as their places are."""
+    from generator.draw.power import fit
+
+    if len(places) == 1:
+        return np.array([shape])
+    # The solver works on an area of about one, at the origin.
+    corner, scale = np.array(shape.bounds[:2]), shape.area**0.5
+    small = shapely.transform(shape, lambda xy: (xy - corner) / scale)
+    size, targets = np.array(small.bounds[2:]), shares / shares.sum()
+    sites = _spread_over(small, even_out(fan_out(places), targets))
+    sites = fit(sites, targets, size, 0.5, small).centroids
+    polygons = fit(sites, targets, size, LOOSE_TOLERANCE, small).polygons()
+    return np.asarray(shapely.transform(polygons, lambda xy: xy * scale + corner))
+
+
+def _spread_over(shape: shapely.Geometry, points: Array) -> Array:
+    """From the unit square to a convex shape, along rays from the middle of each."""
+    offsets, middle = 2 * points - 1 + 1e-9, np.array(shape.centroid.coords[0])
+    far = middle + 2 * shape.length * unit(offsets)
+    rays = shapely.linestrings(np.stack([np.broadcast_to(middle, far.shape), far], axis=1))
+    reach = shapely.length(shapely.intersection(rays, shape))
+    return np.asarray(
+        middle + unit(offsets) * (0.98 * reach * np.abs(offsets).max(axis=1))[:, None]
+    )
+
+
+def as_cells(shapes: Array, size: Array) -> Cells:
+    return Cells(shapes, shapely.get_coordinates(shapely.centroid(shapes)), size)
 
 
 def fan_out(places: Array) -> Array:
@@ -97,11 +128,11 @@ def fan_out(places: Array) -> Array:
     return np.asarray((spread - low) / (high - low))
 
 
-def _rectangle(aspect: float) -> Array:
+def rectangle(aspect: float) -> Array:
     return np.array([aspect**0.5, aspect**-0.5])
 
 
-def _even_out(points: Array, shares: Array) -> Array:
+def even_out(points: Array, shares: Array) -> Array:
     """Slide points until their shares cover the unit square evenly, keeping neighbours together.
 
     This is optimal transport along one direction after another. Newton's method alone would reach

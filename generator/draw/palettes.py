@@ -60,6 +60,7 @@ def _palette(ground: str, pigments: str, grey: float | None = None) -> Palette:
 
 
 PALETTES = {
+    "atelier": _palette("#f5efe3", "#21508a #eab53e #b3304a #63864a #dd6a35 #8ab4cf", 0.7),
     "harbour": _palette("#f4efe4", "#16335c #8fb8de #de4f22 #1f8a8c #f2b134 #eba48a"),
     "estuary": _palette("#eeeee6", "#0f3f5c #a6452b #2f8f8b #d9a05b #8dbbd3 #4f6b45"),
     "orchard": _palette("#f8f1e2", "#e2621b #2f5d50 #f5b81e #7a1f47 #c22f26 #8fa33c", 0.88),

@@ -13,6 +13,8 @@ from scipy.spatial import ConvexHull
 
 from generator.space.table import Array
 
+NO_POINTS = shapely.MultiPoint()
+
 
 class Diagram:
     """Sites must be distinct and inside the rectangle from (0, 0) to `size`, of area about one."""
@@ -76,16 +78,49 @@ class Diagram:
         return np.asarray(step - step.mean())
 
     def polygons(self) -> Array:
-        order = np.argsort(self.cell, kind="stable")
-        hulls = shapely.convex_hull(
-            shapely.multipoints(self.heads[order], indices=self.cell[order])
+        return np.asarray(shapely.intersection(self._hulls(), shapely.box(0, 0, *self.size)))
+
+    def _hulls(self) -> Array:
+        """A site whose weight is too small has no cell."""
+        order, corners = np.argsort(self.cell, kind="stable"), np.full(len(self.sites), NO_POINTS)
+        shapely.multipoints(self.heads[order], indices=self.cell[order], out=corners)
+        return np.asarray(shapely.convex_hull(corners))
+
+
+class Within(Diagram):
+    """The part of a diagram that lies in a convex shape, which must hold the sites."""
+
+    def __init__(self, sites: Array, weights: Array, size: Array, shape: shapely.Geometry) -> None:
+        self.shape = shape
+        super().__init__(sites, weights, size)
+
+    def _measure(self) -> None:
+        edges = shapely.linestrings(np.stack([self.tails, self.heads], axis=1))
+        self.lengths = shapely.length(shapely.intersection(edges, self.shape))
+        cells = self.polygons()
+        self.areas = shapely.area(cells)
+        self.centroids = self.sites.copy()
+        self.centroids[self.areas > 0] = shapely.get_coordinates(
+            shapely.centroid(cells[self.areas > 0])
         )
-        return np.asarray(shapely.intersection(hulls, shapely.box(0, 0, *self.size)))
+
+    def polygons(self) -> Array:
+        return np.asarray(shapely.intersection(self._hulls(), self.shape))
 
 
-def fit(sites: Array, targets: Array, size: Array, tolerance: float) -> Diagram:
+def fit(
+    sites: Array,
+    targets: Array,
+    size: Array,
+    tolerance: float,
+    shape: shapely.Geometry | None = None,
+) -> Diagram:
     """The diagram whose every area is within a share `tolerance` of its target."""
-    diagram = Diagram(sites, np.zeros(len(sites)), size)
+
+    def weighted(weights: Array) -> Diagram:
+        return Within(sites, weights, size, shape) if shape else Diagram(sites, weights, size)
+
+    diagram = weighted(np.zeros(len(sites)))
     smallest = min(diagram.areas.min(), targets.min()) / 2
     stride = 1.0
     for _ in range(300):
@@ -94,7 +129,7 @@ def fit(sites: Array, targets: Array, size: Array, tolerance: float) -> Diagram:
         step, error = diagram.newton_step(targets), np.linalg.norm(diagram.areas - targets)
         stride = min(1.0, 2 * stride)
         while stride > 1e-9:
-            trial = Diagram(sites, diagram.weights + stride * step, size)
+            trial = weighted(diagram.weights + stride * step)
             closer = np.linalg.norm(trial.areas - targets) <= (1 - stride / 2) * error
             if closer and trial.areas.min() >= smallest:
                 diagram = trial

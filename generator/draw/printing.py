@@ -12,8 +12,6 @@ from PIL import ImageCms, PngImagePlugin
 from generator.draw import raster
 from generator.draw.canvas import Canvas, Picture, Recipe, outline
 from generator.draw.cells import corners
-from generator.draw.colour import to_hex
-from generator.draw.palettes import ends, strength
 from generator.errors import NokenError
 from generator.space.table import Array
 
@@ -127,13 +125,11 @@ def png(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
 def plotter(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     """Strokes only, in an Inkscape layer for each pen. Stronger colours get closer lines."""
     millimetre = 1 / paper.scale(picture)
-    force = strength(picture.axes)
+    force, pens = picture.tones.strength, np.array(picture.tones.pens)
     cells, rims = picture.cells, corners(picture.cells.shapes)
     lines = np.maximum(
         1, np.round(cells.inradii * (0.35 + 0.65 * force) / (PEN_SPACING * millimetre))
     )
-    inks = np.array([*picture.palette.pigments, *to_hex(picture.palette.neutral[None])])
-    pens = inks[np.where(force > 0, ends(picture.axes).argmax(axis=1), 6)]
     # Rows of cells, to and fro, to keep the pen's travel short.
     row, x = cells.centres[:, 1] // 80, cells.centres[:, 0]
     order = np.lexsort([np.where(row % 2, -x, x), row])

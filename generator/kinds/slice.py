@@ -11,6 +11,7 @@ from generator.basics import display
 from generator.draw import territories
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.cells import SIDE, voronoi
+from generator.draw.tones import Tones
 from generator.errors import NokenError
 from generator.kinds.kind import Defining
 from generator.kinds.named import Named, declare
@@ -115,7 +116,8 @@ class Slice(Painted[Map], Defining[Map]):
         withheld = np.array([[each.withheld] for each in definitions])
         axes = np.where(withheld, 0, results.axes)[results.owners]
         cells = voronoi(results.places * SIDE, np.array([SIDE, SIDE], float))
-        picture = Picture(cells, axes, self.colours(site), Canvas())
+        palette = self.colours(site)
+        picture = Picture(cells, Tones.of_differences(axes, palette), palette, Canvas())
         landmarks = [(landmark.label, landmark.place * SIDE) for landmark in results.landmarks]
         territories.paint(picture, results.owners, names, landmarks)
         return picture

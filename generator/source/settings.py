@@ -7,7 +7,16 @@ from pydantic import AfterValidator, Field
 
 from generator.model.identity import Dtype
 from generator.source import defaults
-from generator.source.fields import Keyword, Length, Patterns, Prompt, Seed, Settings, Themes
+from generator.source.fields import (
+    Keyword,
+    Length,
+    Patterns,
+    Prompt,
+    Seed,
+    Settings,
+    Themes,
+    WordList,
+)
 from generator.source.validation import Values
 
 Hex = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$"), AfterValidator(str.lower)]
@@ -18,6 +27,14 @@ class PaletteSettings(Settings):
     pigments: Annotated[list[Hex], Field(min_length=6, max_length=6)]
     ground: Hex = "#f4efe6"
     grey: Annotated[float, Field(ge=0, le=1)] | None = None
+
+
+class SubjectSettings(Settings):
+    words: Annotated[WordList, Field(min_length=1, max_length=200)]
+    pigment: Hex
+
+
+Subjects = Annotated[dict[Keyword, SubjectSettings], Field(min_length=1, max_length=24)]
 
 
 class ModelSettings(Settings):
@@ -46,6 +63,7 @@ class SiteSettings(ModelSettings):
     prompt: Prompt = defaults.PROMPT
     length: Length = defaults.LENGTH
     themes: Themes = defaults.THEMES
+    subjects: Subjects | None = None
     withhold: Patterns = defaults.WITHHOLD
     palettes: dict[Keyword, PaletteSettings] = {}
 
@@ -58,7 +76,7 @@ class ExhibitSettings(PageSettings, ModelSettings):
     @classmethod
     def inherit(cls, own: Values, site: SiteSettings) -> Values:
         """Fill in what the site sets for all of its exhibits."""
-        shared = ["model", "dtype", "seed", "prompt", "length", "themes"]
+        shared = ["model", "dtype", "seed", "prompt", "length", "themes", "subjects"]
         if own.get("model", site.model) == site.model:
             shared.append("revision")
         return {key: getattr(site, key) for key in shared if key in cls.model_fields} | own

@@ -24,8 +24,12 @@
 
   function sampleOf(span) {
     const at = spans.indexOf(span);
-    const text = (start, stop) => spans.slice(Math.max(0, start), stop).map((s) => s.textContent).join("");
-    return [span.textContent, span.dataset.for ?? span.textContent, text(at - 6, at), text(at + 1, at + 7), Number(span.dataset.p)];
+    const [before, after] = [new Range(), new Range()];
+    before.setStartBefore(spans[Math.max(0, at - 6)]);
+    before.setEndBefore(span);
+    after.setStartAfter(span);
+    after.setEndAfter(spans[Math.min(spans.length - 1, at + 6)]);
+    return [span.textContent, span.dataset.for ?? span.textContent, `${before}`, `${after}`, Number(span.dataset.p)];
   }
 
   function describe(cell, span) {
@@ -70,7 +74,10 @@
     const box = lens.getBoundingClientRect();
     const x = (event.clientX - box.left) / box.width * width;
     const y = (event.clientY - box.top) / box.height * height;
-    choose(outlines.findIndex((points) => holds(points, x, y)));
+    // Where shapes overlap, the one whose middle is nearest is meant.
+    const distance = (cell) => Math.hypot(centres[cell][0] - x, centres[cell][1] - y);
+    const held = [...outlines.keys()].filter((cell) => holds(outlines[cell], x, y));
+    choose(held.sort((a, b) => distance(a) - distance(b))[0] ?? -1);
   }
 
   // Zoom and pan, in shares of the stage

@@ -5,16 +5,19 @@ from dataclasses import dataclass
 
 from generator.draw.canvas import Picture
 from generator.draw.styles import (
+    cutout,
     engraving,
     facets,
     field,
     flat,
     glass,
+    ink,
     mosaic,
     orbs,
     pebbles,
     scatter,
     thread,
+    wash,
 )
 
 
@@ -24,9 +27,14 @@ class Style:
     palette: str  # the one that it gets unless the author chooses
     weighted: bool = True  # cell area follows surprisal
     in_order: bool = False  # it draws the order of the cells, so a private text cannot have it
+    needs_tiles: bool = True  # it paints convex cells, and not whatever shapes a form makes
+    takes_words: bool = False  # words can be read on it
 
 
 STYLES = {
+    "wash": Style(wash.paint, "atelier", needs_tiles=False, takes_words=True),
+    "cutout": Style(cutout.paint, "atelier", needs_tiles=False, takes_words=True),
+    "ink": Style(ink.paint, "atelier", needs_tiles=False),
     "mosaic": Style(mosaic.paint, "harbour"),
     "glass": Style(glass.paint, "cathedral"),
     "pebbles": Style(pebbles.paint, "estuary"),

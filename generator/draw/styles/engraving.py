@@ -5,7 +5,6 @@ import shapely
 
 from generator.draw.canvas import Picture, rounded
 from generator.draw.cells import corners
-from generator.draw.palettes import strength
 
 LIGHT = np.array([-0.6, -0.8])
 
@@ -14,7 +13,7 @@ def paint(picture: Picture) -> None:
     cells = picture.cells
     rims = corners(shapely.simplify(cells.inset(cells.grain / 50), 0.12 * cells.inradii))
     counts = np.maximum(1, np.round(cells.inradii / max(cells.grain / 8, 2.2))).astype(int)
-    inked = 0.3 + 0.38 * strength(picture.axes)  # of the space from one line to the next
+    inked = 0.3 + 0.38 * picture.tones.strength  # of the space from one line to the next
     picture.canvas.begin(fill_rule="evenodd")
     for i, rim in enumerate(rims):
         centre, room, cut = cells.centres[i], cells.inradii[i], ""

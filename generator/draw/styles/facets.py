@@ -5,7 +5,6 @@ import numpy as np
 from generator.draw.canvas import Picture, outline
 from generator.draw.cells import corners
 from generator.draw.colour import shade, to_hex
-from generator.draw.palettes import strength
 from generator.space.table import unit
 
 LIGHT = np.array([-0.55, -0.83])
@@ -18,7 +17,7 @@ def paint(picture: Picture) -> None:
     starts, stops = np.vstack(rings), np.vstack([np.roll(ring, -1, axis=0) for ring in rings])
     peaks = (cells.centres + 0.25 * cells.inradii[:, None] * LIGHT)[owners]
     facing = unit((starts + stops) / 2 - peaks) @ LIGHT
-    relief = 0.035 + 0.085 * strength(picture.axes)[owners]  # a right prediction lies nearly flat
+    relief = 0.035 + 0.085 * picture.tones.strength[owners]  # a right prediction lies nearly flat
     colours = to_hex(shade(picture.lab[owners], relief * facing))
     picture.canvas.begin(stroke_width=0.5, stroke_linejoin="round")
     for face, colour in zip(np.stack([starts, stops, peaks], axis=1), colours, strict=True):

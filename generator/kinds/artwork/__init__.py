@@ -1,4 +1,4 @@
-"""`artwork`: a text, coloured by how each token differs from the one that the model predicted."""
+"""`artwork`: a text, drawn by how far it departs from what the model predicted."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -9,37 +9,74 @@ from pydantic import Field
 
 from generator.basics.sealed import Sealed
 from generator.draw.canvas import Picture, Recipe
+from generator.draw.forms import FORMS
 from generator.draw.styles import STYLES
 from generator.errors import NokenError
-from generator.kinds.artwork import page
-from generator.kinds.artwork.composition import Composition
-from generator.kinds.painted import Painted
-from generator.questions.placing import ATLAS_SIDE, Atlas, Colour, Grammar, LayOut
+from generator.kinds.artwork import page, records
+from generator.kinds.artwork.composition import Composition, Look
+from generator.kinds.artwork.token_cells import TokenCells
+from generator.kinds.artwork.word_marks import WordMarks
+from generator.kinds.painted import NOT_IN_RECIPE, Painted
+from generator.questions.interpreting import FindThemes, FindWords, SortWords
+from generator.questions.placing import ATLAS_SIDE, Atlas, Colour, Grammar, LayOut, Sites
 from generator.questions.predicting import Predict, SampleReference, Tokenise
-from generator.results.lookup import Lookup
+from generator.results.lookup import Lookup, Reply
 from generator.site.sheet import Sheet
 from generator.site.tables import Record
 from generator.site.templating import Context
 from generator.source import cleaning
 from generator.source.fields import Text
-from generator.source.settings import ExhibitSettings, SiteSettings
-from generator.source.validation import suggest
-from generator.space.passage import Passage
+from generator.source.settings import ExhibitSettings, SiteSettings, Subjects
+from generator.source.subjects import SUBJECTS
+from generator.source.validation import Values, suggest
+from generator.space.passage import Passage, Words
+from generator.space.table import Array
+from generator.space.words import NONE
+
+FormName = Literal["cells", "territories", "score", "path", "islands"]
+# What `noken add` and `noken.picture` draw. Without these keys a picture stays as it first was.
+BEST: Values = {"form": "territories", "colour": "subject"}
 
 
 class Artwork(Painted[Composition]):
     text: Text
+    form: FormName = "cells"
+    colour: Literal["difference", "subject"] = "difference"
+    subjects: Subjects | None = None
     style: str = "mosaic"
     grammar: Grammar = "remove"
     layout: Literal["text", "atlas"] = "text"
     axes_from: str | None = None
     aspect: Annotated[float, Field(ge=0.2, le=5)] = 1.0
     line_breaks: Literal["auto", "keep", "join"] = "auto"
+    inscribe: bool = True
     publish_text: bool = True
     contact_sheet: bool = False
     compare_grammar: bool = False
 
-    follow_ups = (Tokenise, Predict, Colour, LayOut)
+    follow_ups = (Tokenise, Predict, Colour, LayOut, FindWords, SortWords, FindThemes)
+
+    @classmethod
+    def inherit(cls, own: Values, site: SiteSettings) -> Values:
+        usual = {} if own.get("form", "cells") == "cells" else {"style": "wash"}
+        return super().inherit({**usual, **own}, site)
+
+    @property
+    def reads_words(self) -> bool:
+        return self.form != "cells" or self.colour == "subject"
+
+    @property
+    def subject_names(self) -> list[str]:
+        return list(self.subjects or SUBJECTS)
+
+    @property
+    def suitable_styles(self) -> list[str]:
+        has_tiles = self.form == "cells" or FORMS[self.form].has_tiles
+        return [
+            name
+            for name, style in STYLES.items()
+            if (has_tiles or not style.needs_tiles) and not (self.private and style.in_order)
+        ]
 
     @property
     def usual_palette(self) -> str:
@@ -70,33 +107,41 @@ class Artwork(Painted[Composition]):
             self._check_lender(lender)
         if self.private:
             self._check_privacy()
+        self._check_choices()
 
     def read(self, lookup: Lookup) -> Passage:
         return lookup.read(Sealed(self._words), self.private)
 
     def compute(self, lookup: Lookup) -> Composition:
-        model = lookup.model
-        reference = lookup.ask(SampleReference(model))
-        atlas = lookup.ask(Atlas(model)) if self.layout == "atlas" else None
+        model, by_difference = lookup.model, self.colour == "difference"
+        reference = lookup.ask(SampleReference(model)) if by_difference else None
+        on_atlas = self.form == "cells" and by_difference and self.layout == "atlas"
+        atlas = lookup.ask(Atlas(model)) if on_atlas else None
         passage = self.read(lookup)
-        basis = lookup.settings(self.axes_from, Artwork).read(lookup) if self.axes_from else passage
-        colours = lookup.ask(Colour(model, passage.reading, basis.reading, reference.one()))
+        colours = None
+        if reference:
+            lender = lookup.settings(self.axes_from, Artwork) if self.axes_from else None
+            basis = lender.read(lookup) if lender else passage
+            colours = lookup.ask(Colour(model, passage.reading, basis.reading, reference.one()))
+        words = lookup.read_words(passage, self._lists) if self.reads_words else None
+        pigments = [subject.pigment for subject in (self.subjects or {}).values()]
+        if words and self.form != "cells":
+            colouring = colours.one() if colours else None
+            return WordMarks(passage, words, colouring, pigments, FORMS[self.form], self.inscribe)
+        places = _word_places(words) if words else self._token_places(lookup, passage, atlas)
+        return TokenCells(passage, words, colours.one() if colours else None, pigments, places)
 
-        pieces = passage.pieces.unseal()
-        distinct = sorted(set(pieces))
-        if atlas:
-            table = np.array(atlas.one()) / ATLAS_SIDE
-            mapped = np.array([table[list(ids)].mean(axis=0) for ids in distinct])
-        else:
-            mapped = np.array(lookup.ask(LayOut(model, distinct, self.seed)).one())
-        place = dict(zip(distinct, mapped, strict=True))
-        return Composition(passage, colours.one(), np.array([place[ids] for ids in pieces]))
+    def look(self, site: SiteSettings) -> Look:
+        return Look(self.style, self.colours(site), self.grammar, self.aspect)
 
     def picture(self, results: Composition, site: SiteSettings) -> Picture:
-        return results.paint(self.style, self.colours(site), self.grammar, self.aspect)
+        return results.paint(self.look(site))
 
     def table(self, results: Composition, lookup: Lookup, site: SiteSettings) -> list[Record]:
-        return page.table(self, results, self.picture(results, site))
+        picture = self.picture(results, site)
+        if results.passage.private:
+            return records.bare_cells(picture)
+        return [token.record() for token in records.tokens(results, picture, self.look(site))]
 
     def render(self, results: Composition, sheet: Sheet) -> Context:
         return page.render(self, results, sheet)
@@ -104,9 +149,41 @@ class Artwork(Painted[Composition]):
     def recipe(self, title: str, site: SiteSettings, provenance: Mapping[str, object]) -> Recipe:
         """The hash of a private text is left out: it would confirm a guess."""
         recipe = super().recipe(title, site, provenance)
+        if not self.reads_words:  # such a picture has none of these, and its file stays as it was
+            later = {"form", "colour", "subjects", "inscribe"}
+            recipe["settings"] = self.model_dump(exclude=NOT_IN_RECIPE | later, exclude_none=True)
         if self.publish_text:
             recipe["text_sha256"] = hashlib.sha256(self._words.encode()).hexdigest()
         return recipe
+
+    @property
+    def _lists(self) -> tuple[tuple[str, ...], ...]:
+        own = tuple(tuple(subject.words) for subject in (self.subjects or {}).values())
+        return own or tuple(SUBJECTS.values())
+
+    def _token_places(self, lookup: Lookup, passage: Passage, atlas: Reply[Sites] | None) -> Array:
+        pieces = passage.pieces.unseal()
+        distinct = sorted(set(pieces))
+        if atlas:
+            table = np.array(atlas.one()) / ATLAS_SIDE
+            mapped = np.array([table[list(ids)].mean(axis=0) for ids in distinct])
+        else:
+            mapped = np.array(lookup.ask(LayOut(lookup.model, distinct, self.seed)).one())
+        place = dict(zip(distinct, mapped, strict=True))
+        return np.array([place[ids] for ids in pieces])
+
+    def _check_choices(self) -> None:
+        if self.style not in self.suitable_styles:
+            raise NokenError(
+                f"style: `{self.style}` paints tiles, and the form `{self.form}` has none.",
+                f'Choose from: {", ".join(self.suitable_styles)}. Or set form = "territories".',
+            )
+        for key in ("axes_from", "compare_grammar"):
+            if self.colour == "subject" and getattr(self, key):
+                raise NokenError(
+                    f'{key}: belongs to colour = "difference". Subjects have one key in all works.',
+                    'Remove it, or set colour = "difference".',
+                )
 
     def _check_lender(self, lender: ExhibitSettings) -> None:
         can_lend = isinstance(lender, Artwork) and not lender.axes_from
@@ -129,7 +206,7 @@ class Artwork(Painted[Composition]):
                 "text: that file is also a page of the site, whatever publish_text = false says.",
                 "Move it into texts/.",
             )
-        if self.layout == "atlas":
+        if self.layout == "atlas" and not self.reads_words:
             raise NokenError(
                 "layout: on the atlas a cell's place names its token, so the picture would "
                 "spell a text that has publish_text = false.",
@@ -141,3 +218,9 @@ class Artwork(Painted[Composition]):
                 "keeps back.",
                 "Choose another style.",
             )
+
+
+def _word_places(words: Words) -> Array:
+    """Each token has its word's place on the shared map, and what is no word has the middle."""
+    owners = words.owners.unseal()
+    return np.where(owners[:, None] == NONE, 0.5, words.columns.places[owners])

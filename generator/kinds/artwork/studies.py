@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from generator.draw import raster
 from generator.draw.canvas import Picture
-from generator.draw.styles import STYLES
 from generator.kinds.artwork import legend
 from generator.kinds.artwork.composition import Composition
 from generator.kinds.painted import palettes
@@ -37,7 +36,8 @@ class Swatch:
 
 
 def publish(art: Artwork, work: Composition, sheet: Sheet) -> None:
-    _scatter(art, work, sheet)
+    if art.form == "cells":
+        _scatter(art, work, sheet)
     if art.compare_grammar:
         _grammar(art, work, sheet)
     if art.contact_sheet:
@@ -45,13 +45,14 @@ def publish(art: Artwork, work: Composition, sheet: Sheet) -> None:
 
 
 def _scatter(art: Artwork, work: Composition, sheet: Sheet) -> None:
-    plot = work.paint("scatter", art.colours(sheet.site), art.grammar, art.aspect)
+    plot = work.paint(replace(art.look(sheet.site), style="scatter"))
     sheet.drawing("scatter", "scatter.svg", plot.svg(sheet.title), "The scatter plot")
     mapped = "the whole vocabulary" if art.layout == "atlas" else "the text’s tokens"
+    chart = f"a UMAP of {mapped}" if work.colouring else "the map of subjects"
     sheet.figure(
         "scatter",
         sheet.part("plates", plates=[Plate("scatter.svg", "The scatter plot")]),
-        f"The same colours as dots on a UMAP of {mapped}, whose axes have no units. Repeats of a "
+        f"The same colours as dots on {chart}, whose axes have no units. Repeats of a "
         "token form a rosette around its place.",
     )
 
@@ -61,7 +62,7 @@ def _grammar(art: Artwork, work: Composition, sheet: Sheet) -> None:
     for grammar, label in GRAMMARS.items():
         file, picture = (
             f"grammar-{grammar}.webp",
-            work.paint(art.style, palette, grammar, art.aspect),
+            work.paint(replace(art.look(sheet.site), grammar=grammar)),
         )
         sheet.file(file, _bitmap(picture, PLATE_WIDTH))
         ends = legend.axis_ends(shown, work.axes(grammar), palette) if shown else []
@@ -74,12 +75,11 @@ def _grammar(art: Artwork, work: Composition, sheet: Sheet) -> None:
 
 
 def _contact_sheet(art: Artwork, work: Composition, sheet: Sheet) -> None:
-    styles = [name for name, style in STYLES.items() if not (art.private and style.in_order)]
-    rows: dict[str, list[Swatch]] = {style: [] for style in styles}
+    rows: dict[str, list[Swatch]] = {style: [] for style in art.suitable_styles}
     for style, row in rows.items():
         for name, palette in palettes(sheet.site).items():
             row.append(Swatch(f"sheet/{style}-{slug(name)}.webp", style, name))
-            picture = work.paint(style, palette, art.grammar, art.aspect)
+            picture = work.paint(replace(art.look(sheet.site), style=style, palette=palette))
             sheet.file(row[-1].file, _bitmap(picture, SWATCH_WIDTH))
     sheet.page("contact-sheet.html", "Contact sheet", "contact-sheet.html", rows=rows)
     diagonal = [row[index % len(row)] for index, row in enumerate(rows.values())]

@@ -1,0 +1,88 @@
+"""What a form is given, and what it makes. Neither has colours: those come with the palette."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import shapely
+
+from generator.draw.cells import Cells
+from generator.draw.shapes import wobble
+from generator.space.passage import WordColumns
+from generator.space.table import Array
+from generator.space.words import NONE
+
+MILDEST, GHOST = 0.72, 0.7  # the tints of a mild surprise, and of a word known by heart
+GREYS = [-0.25, 0.1, -0.12, 0.0, 0.14, -0.05, -0.34]
+
+
+@dataclass(frozen=True, eq=False)
+class Marks(WordColumns):
+    """An entry for each word, or for each group of words in a long text.
+
+    A mark with a subject is loud, and the others are quiet.
+    """
+
+    ink: Array  # its share of the sheet, on one scale for all texts
+
+    def __len__(self) -> int:
+        return len(self.ink)
+
+    @property
+    def loud(self) -> Array:
+        return np.asarray(self.subjects != NONE)
+
+    def chief(self, among: Array) -> int:
+        return int(among[self.surprise[among].argmax()])
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A shape in one mark's colour, or in the neutral. A `thread` is a line; the rest are areas."""
+
+    shape: shapely.Geometry
+    role: Literal["field", "figure", "grain", "thread"]
+    mark: int | None = None
+    tint: float = 1.0  # from the ground, at 0, to the colour
+    shade: float = 0.0  # added to its lightness
+    warmth: float = 0.0  # radians by which its hue is turned
+    width: float = 0.0  # of a thread
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a mark's word may be written."""
+
+    mark: int
+    centre: Array
+    width: float
+
+
+@dataclass(frozen=True)
+class Design:
+    outlines: Cells  # one for each mark, for a reader to point at
+    patches: list[Patch]  # the lowest first
+    places: list[Place] = field(default_factory=list)
+    tiles: Cells | None = None  # convex cells, if the form has them for the styles of tiles
+
+
+def figure(shape: shapely.Geometry, mark: int, marks: Marks) -> Patch:
+    """Words of one subject differ a little in tone, and like words least.
+
+    A word that the model knew by heart has no colour, so its subject gives it a shade of grey.
+    """
+    shade, warmth = wobble(marks.places[[mark]], 0.11)[0].tolist()
+    if marks.foreseen[mark]:
+        grey = GREYS[marks.nearest[mark] % len(GREYS)]
+        return Patch(shape, "figure", mark, GHOST, grey + 0.035 * shade)
+    tint = float(np.interp(marks.surprise[mark], [0.1, 0.7], [MILDEST, 1]))
+    return Patch(shape, "figure", mark, tint, 0.035 * shade, 0.11 * warmth)
+
+
+def place_in(shape: shapely.Geometry, mark: int) -> Place:
+    middle = shape.centroid
+    left, _, right, _ = shape.bounds
+    level = shapely.LineString([(left, middle.y), (right, middle.y)])
+    chord = level.intersection(shape)
+    centre = middle if chord.is_empty else chord.centroid
+    return Place(int(mark), np.array(centre.coords[0]), min(chord.length, 2 * shape.area**0.5))

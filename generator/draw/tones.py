@@ -1,0 +1,73 @@
+"""The colours of a picture's cells, by either of the two ways of colouring."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from generator.draw.colour import from_hex, to_hex
+from generator.draw.palettes import PALETTES, Palette, ends, strength
+from generator.space.table import Array
+
+# The general subjects' own pigments, in the order of `source/subjects.py`.
+NATURAL = [
+    *("#21508a", "#eab53e", "#63864a", "#a9713a", "#e5a190", "#dd6a35"),
+    *("#b3304a", "#6d5590", "#74251f", "#262a35", "#2d8380", "#8ab4cf"),
+]
+PALE, DEEP = 0.62, 0.6  # the strength of the mildest miss, and the surprise at which it is whole
+KIN = 0.55  # how far the second subject of a palette's pigment goes towards its natural one
+APART = 0.13  # the least difference of lightness between the two, and between each and the ground
+
+
+@dataclass(frozen=True)
+class Tones:
+    lab: Array  # [cells, 3], in Oklab
+    strength: Array  # from 0, for the neutral, to 1
+    pens: list[str]  # the pigment nearest to each, or the neutral
+    axes: Array  # [cells, 3]: the coordinates of a difference
+
+    @classmethod
+    def of_differences(cls, axes: Array, palette: Palette) -> "Tones":
+        force = strength(axes)
+        pens = _pens(palette.pigments, ends(axes).argmax(axis=1), force, palette)
+        return cls(palette.mix(axes), force, pens, axes)
+
+    @classmethod
+    def of_subjects(
+        cls, subjects: Array, surprise: Array, pigments: Sequence[str], palette: Palette
+    ) -> "Tones":
+        """A word with no subject, or with no surprise, is neutral."""
+        force = np.interp(surprise, [0, DEEP], [PALE, 1]) * (subjects >= 0) * (surprise > 0)
+        lab = palette.neutral + force[:, None] * (from_hex(*pigments)[subjects] - palette.neutral)
+        return cls(lab, force, _pens(pigments, subjects, force, palette), np.zeros_like(lab))
+
+    def take(self, order: Array) -> "Tones":
+        pens = [self.pens[index] for index in order]
+        return Tones(self.lab[order], self.strength[order], pens, self.axes[order])
+
+
+def subject_pigments(palette: Palette) -> list[str]:
+    """Each of a palette's six goes to the subject nearest in colour, and has a kin for another."""
+    from scipy.optimize import linear_sum_assignment
+
+    if palette == PALETTES["atelier"]:
+        return NATURAL
+    own, natural = from_hex(*palette.pigments), from_hex(*NATURAL)
+    gaps = np.linalg.norm((natural[:, None] - own) * [0.6, 1, 1], axis=2)  # hue counts for more
+    subjects, slots = linear_sum_assignment(np.hstack([gaps, KIN * gaps]))
+    pigments, ground = own[slots % len(own)], from_hex(palette.ground)[0, 0]
+    for subject in subjects[slots >= len(own)]:
+        parent = pigments[subject].copy()
+        kin = parent + KIN * (natural[subject] - parent)
+        away = APART if kin[0] > parent[0] else -APART
+        if abs(kin[0] - parent[0]) < APART:
+            kin[0] = parent[0] + away
+        if abs(kin[0] - ground) < APART:
+            kin[0] = parent[0] - away
+        pigments[subject] = kin
+    return to_hex(pigments)
+
+
+def _pens(pigments: Sequence[str], nearest: Array, force: Array, palette: Palette) -> list[str]:
+    (neutral,) = to_hex(palette.neutral[None])
+    return [pigments[i] if used else neutral for i, used in zip(nearest, force > 0, strict=True)]

@@ -1,0 +1,98 @@
+"""The forms that draw whole words."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from generator.draw.canvas import Canvas, Picture
+from generator.draw.colour import to_hex
+from generator.draw.design import Design, Marks
+from generator.draw.forms import Form, grouping
+from generator.draw.inscriptions import inscribe
+from generator.draw.styles import STYLES
+from generator.draw.tones import Tones
+from generator.kinds.artwork.composition import Composition, Look
+from generator.space.passage import Words
+from generator.space.table import Array
+from generator.space.words import NONE
+
+
+@dataclass
+class WordMarks(Composition):
+    words: Words
+    form: Form
+    inscribed: bool
+    _designs: dict[float, Design] = field(default_factory=dict)
+
+    @cached_property
+    def word_cells(self) -> Array:
+        """Each word's mark."""
+        cells = self.form.group(self._each_word)
+        if not self.passage.private or self.form.in_order:
+            return cells
+        # The order of marks in a file must tell nothing that their places do not.
+        marks = grouping.merge(self._each_word, cells)
+        by_place = np.lexsort([marks.ink, *marks.places.T])
+        return np.asarray(np.argsort(by_place)[cells])
+
+    @property
+    def grouped(self) -> bool:
+        return len(self._marks) < len(self.word_cells)
+
+    @cached_property
+    def owners(self) -> Array:
+        return np.where(self.word_owners == NONE, NONE, self.word_cells[self.word_owners])
+
+    @cached_property
+    def parts(self) -> Array:
+        """The tokens of a word share its ink equally."""
+        word = self.word_owners
+        tokens = np.bincount(word[word != NONE], minlength=len(self.word_cells))
+        shares = self._each_word.ink / self._marks.ink[self.word_cells] / np.maximum(tokens, 1)
+        return np.where(word == NONE, 0, shares[word])
+
+    def token_colours(self, look: Look) -> list[str]:
+        lab = np.vstack([self._tones(look).lab, look.palette.neutral])
+        return to_hex(lab[self.owners])  # NONE takes the last
+
+    def paint(self, look: Look) -> Picture:
+        if look.aspect not in self._designs:
+            self._designs[look.aspect] = self.form.compose(self._marks, look.aspect)
+        design, style = self._designs[look.aspect], STYLES[look.style]
+        cells = design.tiles if design.tiles and style.needs_tiles else design.outlines
+        picture = Picture(cells, self._tones(look), look.palette, Canvas(), design.patches)
+        style.paint(picture)
+        if self.inscribed and style.takes_words and self.words.shown:
+            inscribe(picture, design.places, self._labels())
+        return picture
+
+    @cached_property
+    def _each_word(self) -> Marks:
+        return grouping.weigh(self.words.columns, self.words.known)
+
+    @cached_property
+    def _marks(self) -> Marks:
+        marks = grouping.merge(self._each_word, self.word_cells)
+        if self.passage.private and not self.form.in_order:
+            return replace(marks, bands=0 * marks.bands, stanzas=0 * marks.stanzas)
+        return marks
+
+    def _tones(self, look: Look) -> Tones:
+        if not self.colouring:
+            return self.subject_tones(self._marks.subjects, self._marks.surprise, look.palette)
+        # A mark has the difference of its most surprising token.
+        reading, axes = self.passage.reading.unseal(), np.zeros((len(self._marks), 3))
+        missed = np.flatnonzero(reading.missed & (self.owners != NONE))
+        mildest_first = missed[np.argsort(reading.surprisal[missed], kind="stable")]
+        axes[self.owners[mildest_first]] = self.axes(look.grammar)[mildest_first]
+        return Tones.of_differences(axes, look.palette)
+
+    def _labels(self) -> list[str]:
+        """Each mark's word, or nothing if it stands for different ones."""
+        entries, labels = self.words.columns.entries, [""] * len(self._marks)
+        for word, cell in zip(self.words.shown, self.word_cells.tolist(), strict=True):
+            labels[cell] = word.text
+        for cell in np.unique(self.word_cells[entries != self._marks.entries[self.word_cells]]):
+            labels[cell] = ""
+        return labels
