@@ -1,10 +1,11 @@
 """`python -m benchmarks`: see docs/speed.md, docs/models.md and docs/method.md."""
 
+import tempfile
 from pathlib import Path
 
 import click
 
-from benchmarks import architectures, command_speed, engines, gpu, meaning, model_speed
+from benchmarks import architectures, command_speed, engines, gpu, meaning, model_speed, pictures
 from benchmarks.harness import open_model
 from generator.source import defaults
 
@@ -66,6 +67,15 @@ def on_gpu() -> None:
 def of_meaning(names: list[str], files: list[Path]) -> None:
     """How well colour shows meaning, in the first 800 tokens of each English text."""
     meaning.run(open_model(names[0], "auto"), files)
+
+
+@main.command("pictures")
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--keep", type=click.Path(path_type=Path), help="A folder in which to keep results.")
+def of_pictures(files: list[Path], keep: Path | None) -> None:
+    """Steadiness, kinship, order and colour, on English texts; by default, those in texts/."""
+    with tempfile.TemporaryDirectory(prefix="noken-") as scratch:
+        pictures.run(files or sorted(pictures.TEXTS.glob("*.txt")), keep or Path(scratch))
 
 
 main()

@@ -72,7 +72,8 @@ def class_share(axes: Array, *classes: Array) -> float:
 def planted_auc(planted: Array, others: Array) -> float:
     rest = (planted.sum(axis=0) - planted) / (len(planted) - 1)
     near = np.linalg.norm(planted - rest, axis=1)
-    return float((near[:, None] < np.linalg.norm(others - planted.mean(axis=0), axis=1)).mean())
+    far = np.linalg.norm(others - planted.mean(axis=0), axis=1)
+    return float((near[:, None] < far).mean())
 
 
 class Measurer:
