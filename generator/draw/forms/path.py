@@ -19,7 +19,7 @@ from generator.space.table import Array, unit
 ENTRY, EXIT = np.array([-0.03, 0.24]), np.array([1.03, 0.8])  # in shares of the sheet
 ONWARD = np.array([1.0, 0.0])
 ROOMINESS = 2.0  # the room that posts get, for their ink
-JOSTLES = 4  # more would part the posts better, and make the picture less steady
+JOSTLES = 1  # more would part the posts better, and make the picture less steady
 LEAST_TURN = 1.1  # radians; rather than turn less, the stroke goes all the way round
 TURN_STEPS, RUN_STEPS, SWELL_STEPS = 36, 24, 48
 
@@ -70,7 +70,7 @@ def compose(marks: Marks, aspect: float) -> Design:
         patches.append(Patch(outlines[mark], "grain", mark))
     for post in np.argsort(-radii, kind="stable"):
         (start, stop), radius, mark = turns[post], radii[post], int(posts[post])
-        shape = stroke.swell(start - 1.5 * radius, stop + 2.4 * radius, 0.38 * radius)
+        shape = stroke.swell(start - 1.5 * radius, stop + 2.4 * radius, 0.5 * radius)
         outlines[mark] = shape.convex_hull
         patches.append(figure(shape, mark, marks))
     return Design(as_cells(outlines, size), patches)
@@ -88,7 +88,7 @@ def _posts(marks: Marks, posts: Array, size: Array) -> tuple[Array, Array]:
     offsets = unit(offsets) * np.tanh(1.1 * np.linalg.norm(offsets, axis=1, keepdims=True))
     reach = np.sqrt(fields.areas / np.pi)[subjects, None] * size / SIDE
     centres = fields.centres[subjects] + 1.15 * reach * offsets
-    boldness = 0.2 + 1.0 * np.where(marks.foreseen[posts], 0.45, marks.surprise[posts])
+    boldness = 0.45 + 0.55 * np.where(marks.foreseen[posts], 0.45, marks.surprise[posts])
     radii = np.minimum(np.sqrt(ink * SIDE**2 / np.pi) * boldness, 0.2 * size.min())
     margin = np.minimum(1.5 * radii[:, None], size / 2)
     return jostle(centres, radii, 1.05, margin, size, JOSTLES), radii
