@@ -20,7 +20,9 @@ def blur(columns: WordColumns) -> tuple[WordColumns, Array]:
     """
     levels = np.minimum(np.floor(columns.surprise * LEVELS), LEVELS - 1)
     surprise = np.where(columns.foreseen, 0, (levels + 0.5) / LEVELS)
-    order = np.lexsort([columns.subjects, -surprise, columns.nearest, columns.bands])
+    # Ties must not stay in reading order. The last digits of a word's figures serve as dice.
+    dice = 1e4 * (columns.surprise + columns.places.sum(axis=1)) % 1
+    order = np.lexsort([dice, columns.subjects, -surprise, columns.nearest, columns.bands])
     coarse = replace(columns, surprise=surprise)
     ordered = WordColumns(*(getattr(coarse, field.name)[order] for field in fields(coarse)))
 
