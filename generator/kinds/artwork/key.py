@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from generator.basics.sealed import WITHHELD
 from generator.draw.colour import to_hex
 from generator.draw.palettes import Palette
 from generator.space.passage import Words
@@ -26,6 +27,7 @@ class ColouredTheme:
     words: list[str]
     definition: str
     colour: str  # that of the subject to which most of its words belong
+    withheld: bool
 
 
 def subjects(words: Words, names: Sequence[str], pigments: Sequence[str]) -> list[Subject]:
@@ -50,5 +52,6 @@ def themes(words: Words, pigments: Sequence[str], palette: Palette) -> list[Colo
         held = held[held != NONE]
         colour = pigments[int(np.bincount(held).argmax())] if len(held) else None
         (neutral,) = to_hex(palette.neutral[None])
-        found.append(ColouredTheme(list(theme.words), theme.title, colour or neutral))
+        withheld = theme.title == WITHHELD
+        found.append(ColouredTheme(list(theme.words), theme.title, colour or neutral, withheld))
     return found
