@@ -10,8 +10,9 @@ import numpy as np
 from PIL import ImageCms, PngImagePlugin
 
 from generator.draw import raster
-from generator.draw.canvas import Canvas, Picture, Recipe, outline
+from generator.draw.canvas import Canvas, Picture, Recipe, outline, path_of
 from generator.draw.cells import corners
+from generator.draw.colour import to_hex
 from generator.errors import NokenError
 from generator.space.table import Array
 
@@ -133,9 +134,11 @@ def plotter(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     # Rows of cells, to and fro, to keep the pen's travel short.
     row, x = cells.centres[:, 1] // 80, cells.centres[:, 0]
     order = np.lexsort([np.where(row % 2, -x, x), row])
+    threads = [patch.shape for patch in picture.patches if patch.role == "thread"]
+    (neutral,) = to_hex(picture.palette.neutral[None])
     canvas = Canvas()
     canvas.svg["xmlns:inkscape"] = "http://www.inkscape.org/namespaces/inkscape"
-    for number, pen in enumerate(np.unique(pens).tolist(), 1):
+    for number, pen in enumerate(sorted({*pens.tolist(), *(neutral for _ in threads)}), 1):
         canvas.begin(id=f"pen-{number}", fill="none", stroke=pen)
         canvas.layer["stroke-width"] = round(0.35 * millimetre, 3)
         canvas.layer["inkscape:groupmode"] = "layer"
@@ -143,6 +146,9 @@ def plotter(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
         for i in order[pens[order] == pen]:
             for size in (np.arange(lines[i]) + 0.6) / lines[i]:
                 canvas.path(outline(cells.centres[i] + size * (rims[i] - cells.centres[i])))
+        if pen == neutral:
+            for thread in threads:
+                canvas.path(path_of(thread))
     size = [f"{side:g}mm" for side in paper.sheet]
     return canvas.document(paper.view(picture), None, str(recipe["title"]), recipe, size).encode()
 
