@@ -28,7 +28,7 @@ from generator.commands.add import add
 from generator.draw import raster
 from generator.draw.colour import from_hex
 from generator.draw.forms import FORMS
-from generator.kinds.artwork import BEST, Artwork
+from generator.kinds.artwork import BEST_FORM, Artwork
 from generator.space.table import Array
 
 TEXTS = Path(__file__).parent / "texts"
@@ -147,7 +147,7 @@ def run(files: list[Path], source: Path) -> None:
 
     header(f"Form, on {len(texts)} texts", "Steadiness", "Kinship", "Order")
     for form in FORMS:
-        name = f"{form} (of `add`)" if form == BEST["form"] else form
+        name = f"{form} (of `add`)" if form == BEST_FORM else form
         row(name, *(f"{value:.2f}" for value in shapes(project, list(texts), form)))
     header("Colours as drawn", "Word-class share", "Planted theme", "Control")
     site, results = noken.open(source), []

@@ -18,7 +18,7 @@ from generator.build.models import Models
 from generator.build.project import Project
 from generator.errors import NokenError, blame, raise_together
 from generator.kinds import KINDS
-from generator.kinds.artwork import BEST
+from generator.kinds.artwork import new_look
 from generator.kinds.kind import Defining
 from generator.kinds.named import Named
 from generator.questions.writing import Define
@@ -197,7 +197,7 @@ class Model:
         with blame("picture"):
             words = str(text) if isinstance(text, os.PathLike) else _typed(text)
         return self._compute(
-            Picture, "artwork", {"title": "Untitled", **BEST, **keys, "text": words}
+            Picture, "artwork", {"title": "Untitled", **new_look(keys), **keys, "text": words}
         )
 
     def neighbourhood(self, *points: PointLike, **keys: object) -> Exhibit:

@@ -10,7 +10,7 @@ from generator.basics import terminal
 from generator.basics.files import write_atomically
 from generator.errors import NokenError
 from generator.kinds import KINDS
-from generator.kinds.artwork import BEST
+from generator.kinds.artwork import new_look
 from generator.source.documents import RESERVED_EXHIBITS, load_site, title_from
 from generator.source.fields import read_text
 
@@ -39,7 +39,7 @@ def add(file: Path, source: Path, name: str | None, **choices: str | None) -> No
         "kind": "artwork",
         "title": title_from(stem),
         "text": copy.relative_to(source).as_posix(),
-        **BEST,
+        **new_look(choices),
     }
     settings |= {key: value for key, value in choices.items() if value}
     created[exhibit] = f"+++\n{tomlkit.dumps(settings)}+++\n"

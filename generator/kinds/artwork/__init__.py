@@ -34,8 +34,20 @@ from generator.space.table import Array
 from generator.space.words import NONE
 
 FormName = Literal["cells", "territories", "score", "path", "islands"]
-# What `noken add` and `noken.picture` draw. Without these keys a picture stays as it first was.
-BEST: Values = {"form": "territories", "colour": "subject"}
+BEST_FORM = "territories"
+
+
+def new_look(choices: Mapping[str, object]) -> Values:
+    """What `noken add` and `noken.picture` draw, unless a choice belongs to the source's picture.
+
+    These are not the keys' defaults, so that an exhibit without them stays as it first was.
+    """
+    of_tokens = choices.get("form") == "cells" or "layout" in choices
+    by_difference = of_tokens or choices.keys() & {"grammar", "axes_from", "compare_grammar"}
+    return {
+        "form": "cells" if of_tokens else BEST_FORM,
+        "colour": "difference" if by_difference else "subject",
+    }
 
 
 class Artwork(Painted[Composition]):
@@ -115,8 +127,7 @@ class Artwork(Painted[Composition]):
     def compute(self, lookup: Lookup) -> Composition:
         model, by_difference = lookup.model, self.colour == "difference"
         reference = lookup.ask(SampleReference(model)) if by_difference else None
-        on_atlas = self.form == "cells" and by_difference and self.layout == "atlas"
-        atlas = lookup.ask(Atlas(model)) if on_atlas else None
+        atlas = lookup.ask(Atlas(model)) if self.layout == "atlas" else None
         passage = self.read(lookup)
         colours = None
         if reference:
@@ -147,11 +158,13 @@ class Artwork(Painted[Composition]):
         return page.render(self, results, sheet)
 
     def recipe(self, title: str, site: SiteSettings, provenance: Mapping[str, object]) -> Recipe:
-        """The hash of a private text is left out: it would confirm a guess."""
-        recipe = super().recipe(title, site, provenance)
+        """A private text's hash would confirm a guess, and its subjects' lists may quote it."""
+        recipe, left_out = super().recipe(title, site, provenance), set(NOT_IN_RECIPE)
         if not self.reads_words:  # such a picture has none of these, and its file stays as it was
-            later = {"form", "colour", "subjects", "inscribe"}
-            recipe["settings"] = self.model_dump(exclude=NOT_IN_RECIPE | later, exclude_none=True)
+            left_out |= {"form", "colour", "subjects", "inscribe"}
+        if self.private:
+            left_out.add("subjects")
+        recipe["settings"] = self.model_dump(exclude=left_out, exclude_none=True)
         if self.publish_text:
             recipe["text_sha256"] = hashlib.sha256(self._words.encode()).hexdigest()
         return recipe
@@ -177,6 +190,11 @@ class Artwork(Painted[Composition]):
             raise NokenError(
                 f"style: `{self.style}` paints tiles, and the form `{self.form}` has none.",
                 f'Choose from: {", ".join(self.suitable_styles)}. Or set form = "territories".',
+            )
+        if self.layout == "atlas" and self.reads_words:
+            raise NokenError(
+                "layout: places tokens. Words always lie on the map that all texts share.",
+                'Remove it, or set form = "cells" and colour = "difference".',
             )
         for key in ("axes_from", "compare_grammar"):
             if self.colour == "subject" and getattr(self, key):
@@ -206,7 +224,7 @@ class Artwork(Painted[Composition]):
                 "text: that file is also a page of the site, whatever publish_text = false says.",
                 "Move it into texts/.",
             )
-        if self.layout == "atlas" and not self.reads_words:
+        if self.layout == "atlas":
             raise NokenError(
                 "layout: on the atlas a cell's place names its token, so the picture would "
                 "spell a text that has publish_text = false.",
