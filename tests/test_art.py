@@ -23,6 +23,7 @@ from generator.draw import cells, colour
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.palettes import PALETTES
 from generator.draw.styles import STYLES
+from generator.draw.tones import Tones
 from generator.questions.predicting import windows
 from generator.source import defaults
 from generator.source.reading import trim
@@ -103,7 +104,8 @@ def test_cells_tile_the_picture_and_every_style_draws_them(points, aspect, style
         assert [found.areas.sum(), shapely.union_all(found.shapes).area] == pytest.approx(
             [1e6, 1e6]
         )
-        picture = Picture(found, places[:, [0, 1, 0]] - 0.5, PALETTES["harbour"], Canvas())
+        tones = Tones.of_differences(places[:, [0, 1, 0]] - 0.5, PALETTES["harbour"])
+        picture = Picture(found, tones, PALETTES["harbour"], Canvas())
         STYLES[style].paint(picture)
         assert len(list(ElementTree.fromstring(picture.svg("")).iter())) > len(places)
 
