@@ -52,7 +52,7 @@ _LISTS = {
         machine engine tool wheel metal steel iron wire hammer screw build repair factory device
         electric mechanism science chemical atom laboratory measure equation data code computer
         programming electronic technical digital system technology physics engineer train bridge
-        rope
+        rope hardware desktop online web login upload app wireless screen telephone
     """,
     "words and music": """
         word language speak voice story poem book letter write read verse sentence poet song
