@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from generator.basics import display
 from generator.draw.canvas import MONO, SERIF, Picture, outline
-from generator.draw.cells import corners
+from generator.draw.cells import Cells, corners
 from generator.draw.colour import from_hex
 from generator.space.table import Array
 
@@ -24,10 +24,8 @@ def paint(
     """`owners` is each cell's territory, `names` each territory's label or an empty string."""
     cells, canvas = picture.cells, picture.canvas
     members = [np.flatnonzero(owners == index) for index in range(len(names))]
-    # Rounded, so that neighbours' shared corners are equal and their edges cancel.
-    shapes = shapely.set_precision(cells.shapes, 0.01)
-    lands = [shapely.union_all(shapes[inside]) for inside in members]
-    borders = _smooth_borders(lands, cells.size)
+    lands = merge(cells, owners)
+    borders = ["".join(map(outline, rings)) for rings in smooth_borders(lands, cells.size)]
     canvas.begin(fill_rule="evenodd", stroke_width=0.8, stroke_linejoin="round")
     for border, inside in zip(borders, members, strict=True):
         canvas.path(border, fill=picture.colours[inside[0]], stroke=picture.colours[inside[0]])
@@ -46,8 +44,14 @@ def paint(
             taken.append(box)
 
 
-def _smooth_borders(lands: list[shapely.Geometry], size: Array) -> list[str]:
-    """Each land's outline, without the zigzag of the cells. Neighbours keep a common border."""
+def merge(cells: Cells, owners: Array) -> list[shapely.Geometry]:
+    # Rounded, so that neighbours' shared corners are equal and their edges cancel.
+    shapes = shapely.set_precision(cells.shapes, 0.01)
+    return [shapely.union_all(shapes[owners == land]) for land in range(owners.max() + 1)]
+
+
+def smooth_borders(lands: list[shapely.Geometry], size: Array) -> list[list[Array]]:
+    """Each land's rings, without the zigzag of the cells. Neighbours keep a common border."""
     rings = [corners(shapely.get_rings(shapely.get_parts(land))) for land in lands]
     flat = [ring for own in rings for ring in own]
     points, which = np.unique(np.vstack(flat), axis=0, return_inverse=True)
@@ -58,8 +62,8 @@ def _smooth_borders(lands: list[shapely.Geometry], size: Array) -> list[str]:
     for pull in [0.6, 0.6, -0.45] * 8:  # the push outwards keeps islands from shrinking away
         means = np.column_stack([np.bincount(ends, axis[others]) for axis in points.T])
         points = points + pull * free * (means / np.bincount(ends)[:, None] - points)
-    outlines = (outline(points[loop]) for loop in loops)
-    return ["".join(next(outlines) for _ in own) for own in rings]
+    smoothed = (points[loop] for loop in loops)
+    return [[next(smoothed) for _ in own] for own in rings]
 
 
 def _landmark(picture: Picture, name: str, place: Array) -> shapely.Geometry:

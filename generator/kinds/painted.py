@@ -1,6 +1,6 @@
 """What `artwork` and `slice` share: a palette, and the files and viewer of a picture."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from generator.site.sheet import Sheet
 from generator.site.templating import Part
 from generator.source.settings import SiteSettings
 from generator.source.validation import suggest
+from generator.space.table import Array
 
 R = TypeVar("R")
 BITMAP_SIDE = 1360
@@ -57,13 +58,15 @@ class Painted(Kind[R], Generic[R]):
         sheet.preview(bitmap, picture.palette.ground, width=540)
         sheet.out.picture = round(width), round(height)
         sheet.out.alt = sheet.out.alt or caption
-        outlines = [  # in tenths of a unit, which keeps them whole numbers
-            np.round((ring + MAT) * 10).astype(int).ravel().tolist()
-            for ring in corners(picture.cells.shapes)
-        ]
+        outlines = for_viewer(corners(picture.cells.shapes))
         sheet.file("cells.js", formats.to_script("nokenCells", {"outlines": outlines, **readouts}))
         sheet.figure("art", sheet.part("still"), caption, {sheet.title: sheet.link()})
         return sheet.part("viewer", vector=len(svg) < LIGHT_SVG, caption=caption)
+
+
+def for_viewer(rings: Iterable[Array]) -> list[list[int]]:
+    """In tenths of a unit, which keeps them whole numbers."""
+    return [np.round((ring + MAT) * 10).astype(int).ravel().tolist() for ring in rings]
 
 
 def palettes(site: SiteSettings) -> dict[str, Palette]:

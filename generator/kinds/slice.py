@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from generator.basics import display
+from generator.basics.sealed import WITHHELD
 from generator.draw import territories
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.cells import SIDE, voronoi
@@ -15,7 +16,7 @@ from generator.draw.tones import Tones
 from generator.errors import NokenError
 from generator.kinds.kind import Defining
 from generator.kinds.named import Named, declare
-from generator.kinds.painted import Painted
+from generator.kinds.painted import Painted, for_viewer
 from generator.questions.measuring import Gist, Locate, Location, Measure
 from generator.results.lookup import Lookup
 from generator.site.evidence import Group
@@ -64,6 +65,14 @@ class Territory:
     text: str
     area: float  # as a share of the map
     colour: str
+
+    @property
+    def label(self) -> str:
+        return _label(self.text)
+
+    @property
+    def share(self) -> str:
+        return display.percent(self.area) if self.area >= 0.001 else display.chance(self.area)
 
 
 class Slice(Painted[Map], Defining[Map]):
@@ -154,13 +163,16 @@ class Slice(Painted[Map], Defining[Map]):
         through = display.listing([landmark.in_a_sentence for landmark in results.landmarks])
         sheet.values(
             finding=f"The plane through {through} divides into {len(lands):,} territories; the "
-            f"largest, “{ranked[0].text}”, covers {display.percent(ranked[0].area)} of the map.",
+            f"largest, “{ranked[0].label}”, covers {ranked[0].share} of the map.",
             territories=f"{len(lands):,}",
             samples=f"{len(found):,}",
         )
+        size = picture.cells.size
+        borders = territories.smooth_borders(territories.merge(picture.cells, results.owners), size)
         readouts = {
+            "borders": [for_viewer(rings) for rings in borders],
             "owners": results.owners.tolist(),
-            "lands": [[display.one_line(land.text), display.percent(land.area)] for land in lands],
+            "lands": [[display.one_line(land.label), land.share] for land in lands],
         }
         caption = (
             f"{len(found):,} definitions on a square {display.number(results.side)} token radii "
@@ -180,4 +192,5 @@ def _territories(found: list[Definition]) -> tuple[Array, list[int]]:
 def _label(text: str) -> str:
     """With an ellipsis if the definition ran out of length before its full stop."""
     words = " ".join(text.split())
-    return words if "." in words[-3:] or not words else f"{words.rstrip(',')}…"
+    is_whole = "." in words[-3:] or words in ("", WITHHELD)
+    return words if is_whole else f"{words.rstrip(',')}…"

@@ -7,7 +7,7 @@
   );
   const passage = document.querySelector(".passage");
   const spans = passage ? [...passage.children] : [];
-  const { outlines, samples, lands, owners } = window.nokenCells;
+  const { outlines, samples, lands, owners, borders } = window.nokenCells;
   const { width, height } = overlay.viewBox.baseVal;
   const caption = readout.textContent;
   const spansOf = outlines.map(() => []);
@@ -76,7 +76,9 @@
     const y = (event.clientY - box.top) / box.height * height;
     // Where shapes overlap, the one whose middle is nearest is meant.
     const distance = (cell) => Math.hypot(centres[cell][0] - x, centres[cell][1] - y);
-    const held = [...outlines.keys()].filter((cell) => holds(outlines[cell], x, y));
+    // A slice's borders are smoothed, so they do not follow its cells.
+    const land = borders?.findIndex((rings) => rings.filter((ring) => holds(ring, x, y)).length % 2);
+    const held = [...outlines.keys()].filter((cell) => (borders ? owners[cell] === land : holds(outlines[cell], x, y)));
     choose(held.sort((a, b) => distance(a) - distance(b))[0] ?? -1);
   }
 
