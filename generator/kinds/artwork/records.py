@@ -22,6 +22,7 @@ class Unit:
     surprisal: float
     colour: str
     cell: int
+    is_coloured: bool
 
     @property
     def probability(self) -> str:
@@ -64,7 +65,8 @@ class DrawnToken:
     def unit(self) -> Unit:
         token = self.occurrence
         expected = token.predicted_text if token.missed else None
-        return Unit(token.text, "", expected, token.surprisal, self.colour, self.cell or 0)
+        cell = self.cell or 0
+        return Unit(token.text, "", expected, token.surprisal, self.colour, cell, token.missed)
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ class DrawnWord:
     subject: str | None
     colour: str
     cell: int
+    is_coloured: bool
 
     def as_json(self) -> dict[str, object]:
         word = self.word
@@ -91,7 +94,8 @@ class DrawnWord:
 
     def unit(self) -> Unit:
         word = self.word
-        return Unit(word.text, word.before, word.expected, word.surprisal, self.colour, self.cell)
+        shown = word.text, word.before, word.expected, word.surprisal
+        return Unit(*shown, self.colour, self.cell, self.is_coloured)
 
 
 def tokens(work: Composition, picture: Picture, look: Look) -> list[DrawnToken]:
@@ -112,7 +116,9 @@ def words(work: Composition, picture: Picture, subjects: list[str]) -> list[Draw
     columns, cells = work.words.columns, work.word_cells.tolist()
     names = [None if number == NONE else subjects[number] for number in columns.subjects.tolist()]
     colours = [picture.colours[cell] for cell in cells]
-    return list(map(DrawnWord, work.words.shown, columns.surprise.tolist(), names, colours, cells))
+    coloured = ((picture.tones.strength[cells] > 0) & ~columns.foreseen).tolist()
+    surprises = columns.surprise.tolist()
+    return list(map(DrawnWord, work.words.shown, surprises, names, colours, cells, coloured))
 
 
 def bare_cells(picture: Picture) -> list[Record]:
