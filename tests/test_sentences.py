@@ -383,8 +383,9 @@ def test_slice(study):
     largest, count = areas.most_common(1)[0]
     area = max(land["area"] for land in data["territories"])
     assert area == pytest.approx(count / len(grid), abs=3e-4)
+    assert "." not in largest  # it was cut short, so it gets an ellipsis
     expected = [
-        f"divides into {len(set(texts))} territories; the largest, “{largest.strip()}”, covers "
+        f"divides into {len(set(texts))} territories; the largest, “{largest.strip()}…”, covers "
         f"{percent(area)}",
         f"{len(texts):,} definitions on a square {data['side']:.3g} token radii across",
         f"The territories is {len(set(texts))}. ¶ The samples is {len(texts):,}.",
