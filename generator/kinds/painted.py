@@ -55,7 +55,7 @@ class Painted(Kind[R], Generic[R]):
         bitmap = raster.png(svg, scale=BITMAP_SIDE / max(width, height))
         sheet.drawing("art", "art.svg", svg, "The picture")
         sheet.file("art.webp", raster.webp(bitmap, BITMAP_SIDE))
-        sheet.preview(bitmap, picture.palette.ground, width=540)
+        sheet.preview(bitmap, picture.palette.ground, width=440)
         sheet.out.picture = round(width), round(height)
         sheet.out.alt = sheet.out.alt or caption
         outlines = for_viewer(corners(picture.cells.shapes))
