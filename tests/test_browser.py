@@ -18,6 +18,7 @@ PAGES = [
     *(f"{name}.html" for name in ["index", "essay", "about", "search", "404"]),
     *(f"{name}/index.html" for name in ["low-water", "three-words", "ten-words", "zone", "strata"]),
     *(f"{name}/index.html" for name in ["tokens-normalised", "crossing", "centroid", "the-fool"]),
+    "outward-bound/index.html",
     "zone-compared/index.html",
     "four-seasons/contact-sheet.html",
     "ten-words/all.html",
@@ -133,6 +134,34 @@ def test_the_keyboard_reaches_everything(visit):
     expect(third).not_to_have_class("lit")
     page.keyboard.press("+")
     assert "scale(1.6)" in page.locator(".lens").get_attribute("style")
+
+
+def test_pointing_at_a_slice_names_the_territory_that_is_drawn_there(visit, showcase):
+    picture = (showcase.gallery / "three-words/art.svg").read_text("utf-8")
+    lands = showcase.data("three-words")["territories"]
+    page = visit("three-words/index.html", viewport={"width": 1440, "height": 1400})
+    found = page.evaluate(
+        """(picture) => {
+          const svg = new DOMParser().parseFromString(picture, "image/svg+xml");
+          const lands = [...svg.querySelectorAll("g[fill-rule=evenodd] > path")];
+          const paths = lands.map((land) => new Path2D(land.getAttribute("d")));
+          const pen = document.createElement("canvas").getContext("2d");
+          const stage = document.querySelector(".stage");
+          const box = document.querySelector(".lens").getBoundingClientRect();
+          return Array.from({ length: 400 }, (_, i) => {
+            const [x, y] = [23 + 50 * (i % 20), 27 + 50 * Math.floor(i / 20)];
+            const [clientX, clientY] = [box.left + box.width * (44 + x) / 1088, box.top + box.height * (44 + y) / 1088];
+            stage.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
+            const drawn = lands[paths.findIndex((path) => pen.isPointInPath(path, x, y, "evenodd"))];
+            return [drawn.getAttribute("fill"), document.querySelector(".readout").textContent];
+          });
+        }""",
+        picture,
+    )
+    for colour, readout in found:
+        texts = [" ".join(land["text"].split()) for land in lands if land["colour"] == colour]
+        assert any(text.rstrip(",") in readout for text in texts)
+        assert "covers 0%" not in readout
 
 
 def test_pointing_at_a_cell_marks_its_token_and_the_reverse(visit, showcase):
