@@ -53,7 +53,8 @@ def check_artwork(site, name, text):
 
 
 def test_the_showcases_artworks(showcase):
-    names = [path.stem for path in SHOWCASE.glob("texts/*.txt")]
+    exhibits = {path.stem: path.read_text("utf-8") for path in SHOWCASE.glob("exhibits/*.md")}
+    names = [name for name, source in exhibits.items() if 'room = "Surprises"' in source]
     assert len(names) >= 8
     for name in names:
         tokens = check_artwork(
@@ -178,6 +179,17 @@ def test_removing_grammar_trades_word_class_for_theme():
     means = meaning.run(open_model(defaults.MODEL), [SHOWCASE / "texts/the-clockmakers-bees.txt"])
     assert means["remove"][0] < means["keep"][0] / 2
     assert means["remove"][1] > means["keep"][1] + 0.15
+
+
+def test_the_showcases_texts_have_their_own_subjects(showcase):
+    expected = {
+        "outward-bound": "water",
+        "outward-bound-shuffled": "water",
+        "plain-dealing": "law and money",
+        "love-letter": "love and feeling",
+        "the-siege": "war and contest",
+    }
+    assert {name: showcase.data(name)["subjects"][0]["name"] for name in expected} == expected
 
 
 def test_a_slice_is_sampled_more_finely_at_its_borders(showcase):
