@@ -7,11 +7,12 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 from PIL import ImageCms, PngImagePlugin
 
 from generator.draw import raster
 from generator.draw.canvas import Canvas, Picture, Recipe, outline, path_of
-from generator.draw.cells import corners
+from generator.draw.cells import as_cells, corners
 from generator.draw.colour import to_hex
 from generator.errors import NokenError
 from generator.space.table import Array
@@ -127,7 +128,10 @@ def plotter(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     """Strokes only, in an Inkscape layer for each pen. Stronger colours get closer lines."""
     millimetre = 1 / paper.scale(picture)
     force, pens = picture.tones.strength, np.array(picture.tones.pens)
-    cells, rims = picture.cells, corners(picture.cells.shapes)
+    cells = picture.cells
+    if picture.patches:  # a form's shapes may be hollow, and their shrunken copies would cross
+        cells = as_cells(shapely.convex_hull(cells.shapes), cells.size)
+    rims = corners(cells.shapes)
     lines = np.maximum(
         1, np.round(cells.inradii * (0.35 + 0.65 * force) / (PEN_SPACING * millimetre))
     )

@@ -16,7 +16,8 @@ from generator.draw.forms.fields import home_sites, share_out
 from generator.draw.shapes import jostle, wobble
 from generator.space.table import Array, unit
 
-ENTRY, EXIT = np.array([-0.03, 0.24]), np.array([1.03, 0.8])  # in shares of the sheet
+ENTRY, EXIT = np.array([0, 0.24]), np.array([1, 0.8])  # in shares of the sheet
+OVERRUN = 30  # into the mat
 ONWARD = np.array([1.0, 0.0])
 ROOMINESS = 2.0  # the room that posts get, for their ink
 JOSTLES = 1  # more would part the posts better, and make the picture less steady
@@ -71,7 +72,7 @@ def compose(marks: Marks, aspect: float) -> Design:
     for post in np.argsort(-radii, kind="stable"):
         (start, stop), radius, mark = turns[post], radii[post], int(posts[post])
         shape = stroke.swell(start - 1.5 * radius, stop + 2.4 * radius, 0.5 * radius)
-        outlines[mark] = shape.convex_hull
+        outlines[mark] = shapely.Polygon(shape.exterior)
         patches.append(figure(shape, mark, marks))
     return Design(as_cells(outlines, size), patches)
 
@@ -95,7 +96,7 @@ def _posts(marks: Marks, posts: Array, size: Array) -> tuple[Array, Array]:
 
 
 def _stroke(centres: Array, radii: Array, size: Array) -> Stroke:
-    stops = np.vstack([ENTRY * size, centres, EXIT * size])
+    stops = np.vstack([ENTRY * size - OVERRUN * ONWARD, centres, EXIT * size + OVERRUN * ONWARD])
     headings = np.arctan2(*np.diff(stops, axis=0).T[::-1])
     pieces, turns = [stops[:1]], []
     leaving, count = ONWARD, 1
