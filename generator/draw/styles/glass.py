@@ -7,6 +7,7 @@ from generator.draw.cells import corners
 from generator.draw.colour import shade, to_hex
 
 LEAD = "#121015"
+SMOKE = 0.42  # the most lightness of a neutral pane, so that the coloured ones shine
 
 
 def paint(picture: Picture) -> None:
@@ -17,6 +18,8 @@ def paint(picture: Picture) -> None:
     # The window is brightest a little above its middle, as if the sun stood behind it there.
     away = np.linalg.norm(cells.centres / cells.size - [0.5, 0.36], axis=1)
     sun = 0.07 - 0.16 * away
+    if picture.patches:  # pictures of tokens stay as they first were
+        sun -= (picture.tones.strength == 0) * max(0, picture.palette.neutral[0] - SMOKE)
     hearts = to_hex(shade(picture.lab, sun + 0.17, 0.95))
     bodies = to_hex(shade(picture.lab, sun + 0.02, 1.1))
     edges = to_hex(shade(picture.lab, sun - 0.15))
