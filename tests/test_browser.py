@@ -150,10 +150,12 @@ def test_pointing_at_a_slice_names_the_territory_that_is_drawn_there(visit, show
           const box = document.querySelector(".lens").getBoundingClientRect();
           return Array.from({ length: 400 }, (_, i) => {
             const [x, y] = [23 + 50 * (i % 20), 27 + 50 * Math.floor(i / 20)];
-            const [clientX, clientY] = [box.left + box.width * (44 + x) / 1088, box.top + box.height * (44 + y) / 1088];
+            const clientX = box.left + box.width * (44 + x) / 1088;
+            const clientY = box.top + box.height * (44 + y) / 1088;
             stage.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY }));
-            const drawn = lands[paths.findIndex((path) => pen.isPointInPath(path, x, y, "evenodd"))];
-            return [drawn.getAttribute("fill"), document.querySelector(".readout").textContent];
+            const drawn = paths.findIndex((path) => pen.isPointInPath(path, x, y, "evenodd"));
+            const readout = document.querySelector(".readout").textContent;
+            return [lands[drawn].getAttribute("fill"), readout];
           });
         }""",
         picture,
