@@ -39,7 +39,7 @@ class Stroke:
         steps = np.linspace(0, 1, SWELL_STEPS)
         along = start + steps * (stop - start)
         spine = np.column_stack([np.interp(along, self.travelled, axis) for axis in self.points.T])
-        radii = 0.6 + reach * np.sin(np.pi * steps**0.85).clip(0) ** 2.2
+        radii = 1.3 + reach * np.sin(np.pi * steps**0.85).clip(0) ** 2.8
         dabs = shapely.buffer(shapely.points(spine), radii, quad_segs=8)
         joined = shapely.convex_hull(
             shapely.geometrycollections(np.stack([dabs[1:], dabs[:-1]], 1))
@@ -61,7 +61,7 @@ def compose(marks: Marks, aspect: float) -> Design:
     turns = stroke.travelled[stroke.turns]
     outlines = np.empty(len(marks), object)
     line = shapely.LineString(stroke.points).simplify(0.1)
-    patches = [Patch(line, "thread", width=1.2, shade=-0.04)]
+    patches = [Patch(line, "thread", width=2.6, shade=-0.04)]
 
     ends = [0, *turns.mean(axis=1), stroke.travelled[-1]]
     middles = np.interp(np.arange(len(marks)), [-1, *posts, len(marks)], ends)
@@ -71,7 +71,7 @@ def compose(marks: Marks, aspect: float) -> Design:
         patches.append(Patch(outlines[mark], "grain", mark))
     for post in np.argsort(-radii, kind="stable"):
         (start, stop), radius, mark = turns[post], radii[post], int(posts[post])
-        shape = stroke.swell(start - 1.5 * radius, stop + 2.4 * radius, 0.5 * radius)
+        shape = stroke.swell(start - 3 * radius, stop + 4.5 * radius, 0.36 * radius)
         outlines[mark] = shapely.Polygon(shape.exterior)
         patches.append(figure(shape, mark, marks))
     return Design(as_cells(outlines, size), patches)
@@ -116,7 +116,7 @@ def _stroke(centres: Array, radii: Array, size: Array) -> Stroke:
 
 def _run(start: Array, leaving: Array, end: Array, arriving: Array) -> Array:
     """A cubic curve between two turns, without its ends."""
-    reach = 0.42 * np.linalg.norm(end - start)
+    reach = 0.62 * np.linalg.norm(end - start)
     first, second = start + reach * leaving, end - reach * arriving
     t = np.linspace(0, 1, RUN_STEPS + 2)[1:-1, None]
     return np.asarray(
