@@ -21,7 +21,7 @@ FORMS = {
     "territories": Form(
         territories.compose,
         grouping.by_word,
-        "Each field is a subject. Its cells are words, as large as they were surprising.",
+        "Each field is a subject. Its cells are words, the larger the more surprising.",
         has_tiles=True,
     ),
     "score": Form(

@@ -161,7 +161,9 @@ def _caption(art: Artwork, work: Composition, picture: Picture) -> str:
     if work.colouring:
         sentences.append("Grey was foreseen; colour shows how a token departs from the prediction.")
     else:
-        sentences.append("Colour says what a word is about; grey was foreseen, or has no subject.")
+        sentences.append(
+            "Colour is a word’s subject. An uncoloured word was foreseen, or has none."
+        )
     return " ".join(sentences)
 
 
