@@ -93,4 +93,4 @@ def _contact_sheet(art: Artwork, work: Composition, sheet: Sheet) -> None:
 
 def _bitmap(picture: Picture, width: int) -> bytes:
     png = raster.png(picture.svg(""), scale=width / picture.view[2])
-    return raster.webp(png, width, quality=74)
+    return raster.webp(png, width, quality=68)
