@@ -22,7 +22,7 @@ ONWARD = np.array([1.0, 0.0])
 ROOMINESS = 2.0  # the room that posts get, for their ink
 JOSTLES = 1  # more would part the posts better, and make the picture less steady
 LEAST_TURN = 1.1  # radians; rather than turn less, the stroke goes all the way round
-TURN_STEPS, RUN_STEPS, SWELL_STEPS = 36, 24, 48
+TURN_STEPS, RUN_STEPS, SWELL_STEPS = 36, 24, 80
 
 
 @dataclass(frozen=True)
