@@ -30,6 +30,10 @@ class Palette:
         usual = 0.42 if self.dark else 0.8
         return np.array([usual if self.grey is None else self.grey, 0, 0])
 
+    @property
+    def neutral_hex(self) -> str:
+        return to_hex(self.neutral[None])[0]
+
     def mix(self, axes: Array) -> Array:
         """Oklab colours for [n, 3] coordinates: direction chooses the hue, length the strength."""
         pigments = from_hex(*self.pigments)

@@ -13,7 +13,6 @@ from PIL import ImageCms, PngImagePlugin
 from generator.draw import raster
 from generator.draw.canvas import Canvas, Picture, Recipe, outline, path_of
 from generator.draw.cells import as_cells, corners
-from generator.draw.colour import to_hex
 from generator.errors import NokenError
 from generator.space.table import Array
 
@@ -139,7 +138,7 @@ def plotter(picture: Picture, paper: Paper, recipe: Recipe) -> bytes:
     row, x = cells.centres[:, 1] // 80, cells.centres[:, 0]
     order = np.lexsort([np.where(row % 2, -x, x), row])
     threads = [patch.shape for patch in picture.patches if patch.role == "thread"]
-    (neutral,) = to_hex(picture.palette.neutral[None])
+    neutral = picture.palette.neutral_hex
     canvas = Canvas()
     canvas.svg["xmlns:inkscape"] = "http://www.inkscape.org/namespaces/inkscape"
     for number, pen in enumerate(sorted({*pens.tolist(), *(neutral for _ in threads)}), 1):

@@ -69,5 +69,5 @@ def subject_pigments(palette: Palette) -> list[str]:
 
 
 def _pens(pigments: Sequence[str], nearest: Array, force: Array, palette: Palette) -> list[str]:
-    (neutral,) = to_hex(palette.neutral[None])
+    neutral = palette.neutral_hex
     return [pigments[i] if used else neutral for i, used in zip(nearest, force > 0, strict=True)]

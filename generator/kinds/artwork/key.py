@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.basics.sealed import WITHHELD
-from generator.draw.colour import to_hex
 from generator.draw.palettes import Palette
 from generator.space.passage import Words
 from generator.space.words import NONE, dictionary_form
@@ -50,8 +49,7 @@ def themes(words: Words, pigments: Sequence[str], palette: Palette) -> list[Colo
     for number, theme in enumerate(words.themes):
         held = words.columns.subjects[of_words == number]
         held = held[held != NONE]
-        colour = pigments[int(np.bincount(held).argmax())] if len(held) else None
-        (neutral,) = to_hex(palette.neutral[None])
+        colour = pigments[int(np.bincount(held).argmax())] if len(held) else palette.neutral_hex
         withheld = theme.title == WITHHELD
-        found.append(ColouredTheme(list(theme.words), theme.title, colour or neutral, withheld))
+        found.append(ColouredTheme(list(theme.words), theme.title, colour, withheld))
     return found
