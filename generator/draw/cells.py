@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import shapely
 
+from generator.space.sunflower import GOLDEN_ANGLE
 from generator.space.table import Array, unit
 
 SIDE = 1000  # of a square picture, in SVG units; other proportions keep its area
-GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 RELAXATIONS = 3  # moves of the sites to their cells' centroids, which round the cells
 TOLERANCE, LOOSE_TOLERANCE = 0.005, 0.03
 

@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 import numpy as np
 
 from generator.space.passage import WordColumns
+from generator.space.sunflower import GOLDEN_ANGLE
 from generator.space.table import Array
 from generator.space.words import NONE
 
@@ -37,5 +38,5 @@ def blur(columns: WordColumns) -> tuple[WordColumns, Array]:
 
 def _sunflower(count: int) -> Array:
     steps = np.arange(count) + 0.5
-    seeds = np.sqrt(steps / count) * np.exp(1j * np.pi * (3 - np.sqrt(5)) * steps)
+    seeds = np.sqrt(steps / count) * np.exp(1j * GOLDEN_ANGLE * steps)
     return np.column_stack([seeds.real, seeds.imag])

@@ -13,10 +13,10 @@ from sklearn.manifold import smacof
 
 from generator.space.senses import Senses, likeness
 from generator.space.sorting import Lists, Sorting
+from generator.space.sunflower import GOLDEN_ANGLE
 from generator.space.table import Array, unit
 from generator.space.words import dictionary_form
 
-GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 NEIGHBOURS = 30  # words of the vocabulary that join a subject's list as landmarks
 SOFTNESS = 0.07  # a landmark pulls e times as hard for each such step of cosine
 TRIES = 20

@@ -3,10 +3,11 @@
 import numpy as np
 import shapely
 
-from generator.draw.cells import GOLDEN_ANGLE, SIDE, as_cells, divide, rectangle
+from generator.draw.cells import SIDE, as_cells, divide, rectangle
 from generator.draw.design import GHOST, Design, Marks, Patch, figure, place_in
 from generator.draw.forms.fields import home_sites, share_out
 from generator.draw.shapes import soften, wobble
+from generator.space.sunflower import GOLDEN_ANGLE
 from generator.space.table import Array
 
 QUIET_FIELDS = 3  # for the words with no subject; the foreseen have one more
