@@ -27,7 +27,7 @@ jobs:
         with:
           python-version: "3.11"
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - name: Build the gallery
         run: scripts/gallery --frozen --url "$SITE_URL"
         env:
