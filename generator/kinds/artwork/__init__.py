@@ -25,7 +25,8 @@ from generator.site.sheet import Sheet
 from generator.site.tables import Record
 from generator.site.templating import Context
 from generator.source import cleaning
-from generator.source.fields import Text
+from generator.source.credits import Date, Language
+from generator.source.fields import Keyword, Text
 from generator.source.settings import ExhibitSettings, SiteSettings, Subjects
 from generator.source.subjects import SUBJECTS
 from generator.source.validation import Values, suggest
@@ -52,6 +53,9 @@ def new_look(choices: Mapping[str, object]) -> Values:
 
 class Artwork(Painted[Composition]):
     text: Text
+    author: Keyword | None = None
+    date: Date | None = None
+    language: Language | None = None
     form: FormName = "cells"
     colour: Literal["difference", "subject"] = "difference"
     subjects: Subjects | None = None
