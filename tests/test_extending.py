@@ -1,13 +1,15 @@
 """The recipes in docs/extending.md work, and a kind that knows nothing of the gate is safe."""
 
 import re
+from typing import ClassVar
 
 import pytest
 
 from generator.draw.styles import STYLES, Style
 from generator.kinds import KINDS
-from generator.kinds.kind import Kind
+from generator.kinds.kind import Defining, Kind
 from generator.questions.predicting import Predict
+from generator.space.clouds import Shell
 from tests.conftest import ROOT, snapshot
 from tests.test_publishing import say_instead
 
@@ -82,3 +84,40 @@ def test_the_gate_stays_shut_to_answers_that_it_cannot_screen(site, monkeypatch)
     site.exhibit("nosy", "nosy")
     with pytest.raises(TypeError, match="cannot screen a Window"):
         site.attempt()
+
+
+class Growing(Defining[object]):
+    """Its second section came with a later release."""
+
+    is_later: ClassVar[bool] = False
+
+    def compute(self, lookup):
+        self.define(lookup, Shell(1, 0)).one()
+        if not self.is_later:
+            return None
+        return lookup.optional("the far shell", lambda it: self.define(it, Shell(9, 0)).one())
+
+    def render(self, results, sheet):
+        sheet.values(finding="Both shells." if results else "One shell.")
+        return {}
+
+
+def test_a_frozen_build_leaves_out_a_section_that_lacks_its_results(site, monkeypatch):
+    monkeypatch.setitem(KINDS, "growing", Growing)
+    site.write("templates/kinds/growing.html", "")
+    site.exhibit("shells", "growing")
+    site.run()
+    earlier = site.blocks()
+    monkeypatch.setattr(Growing, "is_later", True)
+    site.exhibit("shells", "growing", title="Later")
+    for _ in ("rendered", "kept"):
+        said = site.run("--frozen")
+        assert "the far shell" in said
+        assert "`noken --only shells`" in said
+        assert "One shell." in site.page("shells/index.html")
+
+    assert "left out" not in site.run("--only", "shells")
+    assert "Both shells." in site.page("shells/index.html")
+    (added,) = site.blocks().keys() - earlier.keys()
+    added.write_bytes(b"cut short")
+    assert "damaged" in site.fail("--frozen")

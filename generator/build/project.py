@@ -48,7 +48,8 @@ class Project:
             settings[each.name] = each.settings
             with blame(each.path):
                 models[each.name] = self.pins.identify(each.settings)
-        return Lookup(self.store, Gate(self.site.settings.withhold), settings, models, name, redone)
+        gate = Gate(self.site.settings.withhold)
+        return Lookup(self.store, gate, settings, models, name, redone, self.pins.frozen)
 
     def survey(self, name: str, redone: Collection[Address] | None = None) -> Lookup:
         """Run an exhibit's `compute` as far as the store allows. The lookup tells how it went."""

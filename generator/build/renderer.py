@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from generator.basics import terminal
+from generator.basics import display, terminal
 from generator.basics.keys import digest
 from generator.build import estimates, stamps
 from generator.build.processes import in_parallel
@@ -39,12 +39,20 @@ class Renderings:
             self._loaded.pop(name, None)
         for path in set(self.folder.glob("*")) - set(map(self._path, exhibits)):
             path.unlink()
-        return {
+        renderings = {
             name: rendering
             for name in exhibits
             if (rendering := self._load(name))
             and rendering.privacy_stamp == self.stamps.privacy(name)
         }
+        for name, rendering in renderings.items():
+            if rendering.left_out:
+                terminal.say(
+                    f"left out {name}: no results are stored for "
+                    f"{display.listing(rendering.left_out)}. To add them, run "
+                    f"`noken --only {name}` without --frozen."
+                )
+        return renderings
 
     def _can_update(self, name: str) -> bool:
         try:
@@ -55,6 +63,8 @@ class Renderings:
     def _is_current(self, name: str) -> bool:
         last = self._load(name)
         if not last or last.settings_stamp != self.stamps.settings(self.project.lookup(name)):
+            return False
+        if last.left_out and not self.project.pins.frozen:
             return False
         return last.results_stamp == stamps.of_results(self.project.store, last.keys)
 
@@ -104,6 +114,7 @@ def render(
         context = settings.render(results, sheet)
         if next(iter(settings.rows(results)), None):
             sheet.csv("definitions.csv", settings.table(results, lookup, site), "Definitions")
+        sheet.out.left_out = list(dict.fromkeys(lookup.left_out))
         return sheet.finish(context)
 
 
@@ -111,7 +122,7 @@ def _render(request: _Request) -> str:
     """Render and keep. Returns what the terminal says of it."""
     started, lookup = time.perf_counter(), request.lookup
     rendering = render(request.exhibit, request.site, request.source, lookup)
-    rendering.keys = sorted({address.key for address in lookup.used})
+    rendering.keys = sorted({question.key for question in lookup.asked})
     rendering.settings_stamp = request.settings_stamp
     rendering.privacy_stamp = request.privacy_stamp
     rendering.results_stamp = stamps.of_results(lookup.store, rendering.keys)

@@ -14,7 +14,7 @@ def prune(source: Path, delete: bool) -> None:
     unfinished = []
     for name, exhibit in project.site.exhibits.items():
         survey = project.survey(name)
-        if survey.missing:
+        if survey.missing or survey.left_out:
             unfinished.append(exhibit)
             # A block that another overlaps is wanted if that one proves to be damaged.
             for question in survey.asked:

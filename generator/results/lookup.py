@@ -6,7 +6,7 @@ touch a model, a cold build reads the store just as a warm one does, and the mis
 exhibits can be pooled.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Generic, TypeVar
@@ -23,6 +23,7 @@ from generator.space.passage import Passage, Words
 from generator.space.words import SplitText
 
 A = TypeVar("A")
+T = TypeVar("T")
 S = TypeVar("S", bound=ExhibitSettings)
 
 
@@ -67,9 +68,11 @@ class Lookup:
     models: Mapping[str, ModelId]  # and their models
     name: str
     redone: Collection[Address] | None = None  # under --fresh, the only blocks that count
+    frozen: bool = False  # nothing will be computed
     asked: list[AnyQuestion] = field(default_factory=list)
     used: dict[Address, AnyQuestion] = field(default_factory=dict)
     missing: list[Task] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # the sections that lack their results
 
     @property
     def model(self) -> ModelId:
@@ -88,6 +91,22 @@ class Lookup:
         """Ask all that you can before you read a reply, so that it is computed in one round."""
         answers = self._find(question)
         return Reply(answers and self.gate.screen(question, answers))
+
+    def optional(self, section: str, compute: Callable[["Lookup"], T]) -> T | None:
+        """The results of a section that the page can do without, or None while they are lacking.
+
+        A build computes them like any others. A frozen one leaves the section out and says so,
+        which is how a site that an earlier release stored still builds.
+        """
+        own = replace(self, missing=[])
+        try:
+            return compute(own)
+        except NotComputedError:
+            self.left_out.append(section)
+            return None
+        finally:
+            damaged = [task for task in own.missing if self.store.path(task.address).exists()]
+            self.missing += damaged if self.frozen else own.missing
 
     def read(self, text: Sealed[str], private: bool) -> Passage:
         """A text with the model's predictions."""

@@ -37,6 +37,7 @@ MATHEMATICS = r"""(?x)
     (?! \d[\d.,]*\w?,?\ [^\W\d_]{2,} [^$\\^_{=]* [\dA-Z] \$ )  # money: $5 or 5$
     (?!\s) ([^$\n]+?) (?<![\s\\]) \$ (?!\d)  # as in pandoc, money: $5 and $10
 """
+NOT_COMPUTED = "[not computed yet]"
 SCHEMES = {"http", "https", "mailto"}
 MEDIA = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".pdf", ".csv", ".bib", ".zip"}
 
@@ -130,10 +131,12 @@ class Prose:
     def _value(self, written: str, renderings: dict[str, Rendering]) -> str:
         name, key = self._reference(written, renderings)
         if name not in renderings:  # not rendered yet, or left out by --only
-            return "[not computed yet]"
+            return NOT_COMPUTED
         figures, values = renderings[name].figures, renderings[name].values
         if key in values:
             return display.safe(values[key])
+        if renderings[name].left_out and key not in figures:
+            return NOT_COMPUTED
         problem, remedy = f"`{name}` has no `{key}`.", suggest(key, [*figures, *values])
         if key in figures:
             problem, remedy = f"`{key}` is a figure.", "Give it a paragraph of its own."

@@ -40,10 +40,11 @@ class Rendering:
     files: dict[str, bytes] = field(default_factory=dict)
     drawings: dict[str, str] = field(default_factory=dict)  # SVG files, by their figures' keys
     notices: list[str] = field(default_factory=list)  # for the page and for the terminal
+    left_out: list[str] = field(default_factory=list)  # sections that lacked their results
     picture: tuple[int, int] | None = None  # the proportions of its artwork, if it has one
     alt: str = ""
     models: list[str] = field(default_factory=list)
-    keys: list[str] = field(default_factory=list)  # of the results that it used
+    keys: list[str] = field(default_factory=list)  # of the results that it asked for
     settings_stamp: str = ""
     results_stamp: str = ""
     privacy_stamp: str = ""
