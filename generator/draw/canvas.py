@@ -122,6 +122,7 @@ class Picture:
     palette: Palette
     canvas: Canvas
     patches: Sequence[Patch] = ()  # what a form made; by default, the cells themselves
+    line_weight: float = 1.0  # times the usual width of every line, lead and joint
 
     @property
     def lab(self) -> Array:

@@ -18,7 +18,7 @@ def paint(picture: Picture) -> None:
             canvas.path(path_of(patch.shape.simplify(4)), fill=colour, fill_opacity=0.7)
             continue
         if patch.role == "thread":
-            width = round(1.15 * patch.width, 2)
+            width = round(1.15 * patch.width * picture.line_weight, 2)
             canvas.path(path_of(patch.shape), fill="none", stroke=colour, stroke_width=width)
             continue
         radius = room(patch.shape)

@@ -7,6 +7,7 @@ from generator.draw.canvas import Picture, rounded
 from generator.draw.cells import corners
 
 LIGHT = np.array([-0.6, -0.8])
+MOST_INKED = 0.92
 
 
 def paint(picture: Picture) -> None:
@@ -14,6 +15,7 @@ def paint(picture: Picture) -> None:
     rims = corners(shapely.simplify(cells.inset(cells.grain / 50), 0.12 * cells.inradii))
     counts = np.maximum(1, np.round(cells.inradii / max(cells.grain / 8, 2.2))).astype(int)
     inked = 0.3 + 0.38 * picture.tones.strength  # of the space from one line to the next
+    inked = np.minimum(inked * picture.line_weight, MOST_INKED)
     picture.canvas.begin(fill_rule="evenodd")
     for i, rim in enumerate(rims):
         centre, room, cut = cells.centres[i], cells.inradii[i], ""

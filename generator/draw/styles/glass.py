@@ -12,7 +12,7 @@ SMOKE = 0.42  # the most lightness of a neutral pane, so that the coloured ones 
 
 def paint(picture: Picture) -> None:
     cells, canvas = picture.cells, picture.canvas
-    lead = cells.grain / 22
+    lead = cells.grain / 22 * picture.line_weight
     rim = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (cells.size + 2 * lead) - lead
     canvas.path(outline(rim), fill=LEAD)
     # The window is brightest a little above its middle, as if the sun stood behind it there.

@@ -8,33 +8,35 @@ from generator.draw.canvas import Picture, path_of
 from generator.draw.colour import shade, to_hex
 from generator.draw.shapes import disturb, room, wobble
 
-SPACING, NIB = 4.6, 2.5
+SPACING = 4.6
+FINE, CONTOUR, NIB = 1.1, 1.3, 2.5  # line widths
 SMALL = 3.5  # the inner radius under which a shape is filled in
 
 
 def paint(picture: Picture) -> None:
-    canvas = picture.canvas
+    canvas, weight = picture.canvas, picture.line_weight
+    fine, contour, nib = (round(width * weight, 2) for width in (FINE, CONTOUR, NIB))
     canvas.begin(fill="none", fill_rule="evenodd", stroke_linejoin="round", stroke_linecap="round")
     for patch, lab in picture.coloured_patches():
         colour, deep = to_hex(shade(np.array([lab, lab]), np.array([0, -0.09])))
         outline = path_of(patch.shape)
         if patch.role == "thread":
-            canvas.path(outline, stroke=deep, stroke_width=round(0.7 * patch.width, 2))
+            canvas.path(outline, stroke=deep, stroke_width=round(0.7 * patch.width * weight, 2))
         elif patch.role == "field":
             canvas.path(outline, fill=colour, fill_opacity=0.3)
         elif room(patch.shape) < SMALL:
             canvas.path(outline, fill=deep)
         elif patch.role == "grain":
-            canvas.path(outline, stroke=deep, stroke_width=1.1)
+            canvas.path(outline, stroke=deep, stroke_width=fine)
         else:
             shape = patch.shape.buffer(0)
             angle = 1.5 * wobble(shapely.get_coordinates(shape.centroid), 150, 5)[0, 0]
-            canvas.path(outline, fill=colour, fill_opacity=0.22, stroke=deep, stroke_width=1.3)
-            canvas.path(path_of(_hatch(shape, angle, SPACING)), stroke=colour, stroke_width=NIB)
+            canvas.path(outline, fill=colour, fill_opacity=0.22, stroke=deep, stroke_width=contour)
+            canvas.path(path_of(_hatch(shape, angle, SPACING)), stroke=colour, stroke_width=nib)
             # The side away from the light is hatched across.
             lit = translate(shape, -0.55 * room(shape), -0.55 * room(shape))
             crossed = _hatch(shape.difference(lit), angle + 1.1, SPACING)
-            canvas.path(path_of(crossed), stroke=deep, stroke_width=1.1)
+            canvas.path(path_of(crossed), stroke=deep, stroke_width=fine)
 
 
 def _hatch(shape: shapely.Geometry, angle: float, spacing: float) -> shapely.Geometry:

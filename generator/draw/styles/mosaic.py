@@ -10,5 +10,6 @@ def paint(picture: Picture) -> None:
     cells = picture.cells
     flat.lay(picture, to_hex(shade(picture.lab, 0.36 * (1 - picture.lab[:, 0]), 0.72)))
     picture.canvas.begin()
-    for tile, colour in zip(corners(cells.inset(cells.grain / 30)), picture.colours, strict=True):
+    tiles = cells.inset(cells.grain / 30 * picture.line_weight)
+    for tile, colour in zip(corners(tiles), picture.colours, strict=True):
         picture.canvas.path(rounded(tile, cells.grain / 7), fill=colour)

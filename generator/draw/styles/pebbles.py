@@ -11,7 +11,8 @@ from generator.draw.colour import shade, to_hex
 def paint(picture: Picture) -> None:
     cells, canvas = picture.cells, picture.canvas
     # Very short sides would leave sharp corners, so they are worn away first.
-    worn = shapely.simplify(cells.inset(cells.grain / 45), 0.22 * cells.inradii)
+    apart = cells.inset(cells.grain / 45 * picture.line_weight)
+    worn = shapely.simplify(apart, 0.22 * cells.inradii)
     stones = corners(worn)
     canvas.begin(fill="#14100c", fill_opacity=0.22)
     for stone, radius in zip(stones, cells.inradii, strict=True):

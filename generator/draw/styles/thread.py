@@ -8,7 +8,8 @@ from generator.space.table import Array, unit
 
 def paint(picture: Picture) -> None:
     cells, canvas = picture.cells, picture.canvas
-    places, radii, gauge = cells.centres, 0.88 * cells.inradii, cells.grain / 22
+    places, radii = cells.centres, 0.88 * cells.inradii
+    gauge = cells.grain / 22 * picture.line_weight
     # The thread meets each coil at a tangent, and swings out before it turns to the next.
     around = np.vstack([places[:1] - 1, places, places[-1:] + 1])
     headings = unit(around[2:] - around[:-2] + 1e-6)

@@ -17,14 +17,15 @@ TOOTH, SPECKS = 173, 520  # the side of the paper's repeating tile, and the spec
 
 def paint(picture: Picture) -> None:
     """Translucent shapes rather than filters, so that a PDF of it stays vector."""
-    canvas = picture.canvas
+    canvas, weight = picture.canvas, picture.line_weight
     canvas.begin(fill_rule="evenodd", stroke_linejoin="round", stroke_linecap="round")
     for patch, lab in picture.coloured_patches():
         body, deep, pale = to_hex(shade(np.array([lab] * 3), np.array([0, -0.11, 0.16]), 1.04))
         if patch.role == "thread":
-            canvas.path(path_of(patch.shape), fill="none", stroke=body, stroke_width=patch.width)
+            width = patch.width * weight
+            canvas.path(path_of(patch.shape), fill="none", stroke=body, stroke_width=width)
         elif room(patch.shape) < SMALL or patch.role == "grain":
-            rim = {"stroke": deep, "stroke_opacity": 0.3, "stroke_width": 0.7}
+            rim = {"stroke": deep, "stroke_opacity": 0.3, "stroke_width": f"{0.7 * weight:g}"}
             canvas.path(path_of(patch.shape), fill=body, fill_opacity=0.9, **rim)
         else:
             _glaze(picture, patch, body, deep, pale)
@@ -50,7 +51,8 @@ def _glaze(picture: Picture, patch: Patch, body: str, deep: str, pale: str) -> N
             canvas.path(
                 path_of(puddle), fill={"deep": deep, "pale": pale}[colour], fill_opacity=0.15
             )
-        canvas.path(outline, fill="none", stroke=deep, stroke_opacity=0.4, stroke_width=1)
+        width = f"{picture.line_weight:g}"
+        canvas.path(outline, fill="none", stroke=deep, stroke_opacity=0.4, stroke_width=width)
 
 
 def _puddle(centre: Array, radius: float, seed: int) -> shapely.Geometry:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from generator.basics.sealed import Sealed
 from generator.draw.canvas import Picture, Recipe
+from generator.draw.controls import Controls
 from generator.draw.forms import FORMS
 from generator.draw.styles import STYLES
 from generator.errors import NokenError
@@ -36,6 +37,8 @@ from generator.space.words import NONE
 
 FormName = Literal["cells", "territories", "score", "path", "islands"]
 BEST_FORM = "territories"
+# A recipe has these only if they are given, so that a picture without them keeps its bytes.
+LATER_KEYS = {"contrast", "density", "line_weight", "paper"}
 
 
 def new_look(choices: Mapping[str, object]) -> Values:
@@ -64,6 +67,10 @@ class Artwork(Painted[Composition]):
     layout: Literal["text", "atlas"] = "text"
     axes_from: str | None = None
     aspect: Annotated[float, Field(ge=0.2, le=5)] = 1.0
+    contrast: Annotated[float, Field(ge=0, le=3)] = 1.0
+    density: Annotated[float, Field(ge=0.1, le=1)] = 1.0
+    line_weight: Annotated[float, Field(ge=0.25, le=4)] = 1.0
+    paper: Annotated[float, Field(ge=0, le=0.9)] = 0.0
     line_breaks: Literal["auto", "keep", "join"] = "auto"
     inscribe: bool = True
     publish_text: bool = True
@@ -147,7 +154,8 @@ class Artwork(Painted[Composition]):
         return TokenCells(passage, words, colours.one() if colours else None, pigments, places)
 
     def look(self, site: SiteSettings) -> Look:
-        return Look(self.style, self.colours(site), self.grammar, self.aspect)
+        controls = Controls(self.contrast, self.density, self.line_weight, self.paper)
+        return Look(self.style, self.colours(site), self.grammar, self.aspect, controls)
 
     def picture(self, results: Composition, site: SiteSettings) -> Picture:
         return results.paint(self.look(site))
@@ -166,6 +174,7 @@ class Artwork(Painted[Composition]):
         recipe, left_out = super().recipe(title, site, provenance), set(NOT_IN_RECIPE)
         if not self.reads_words:  # such a picture has none of these, and its file stays as it was
             left_out |= {"form", "colour", "subjects", "inscribe"}
+        left_out |= LATER_KEYS - self.model_fields_set
         if self.private:
             left_out.add("subjects")
         recipe["settings"] = self.model_dump(exclude=left_out, exclude_none=True)

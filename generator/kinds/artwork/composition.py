@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from generator.draw.canvas import Picture
+from generator.draw.controls import Controls
 from generator.draw.palettes import Palette
 from generator.draw.tones import Tones, subject_pigments
 from generator.questions.placing import Colouring, Grammar
@@ -22,6 +23,7 @@ class Look:
     palette: Palette
     grammar: Grammar
     aspect: float
+    controls: Controls
 
 
 @dataclass

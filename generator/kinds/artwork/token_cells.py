@@ -8,6 +8,7 @@ import numpy as np
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.cells import Cells, plain_cells, weighted_cells
 from generator.draw.colour import to_hex
+from generator.draw.controls import Controls
 from generator.draw.styles import STYLES
 from generator.draw.tones import Tones
 from generator.kinds.artwork.composition import Composition, Look
@@ -22,7 +23,7 @@ VISIBLE_STEP = 1.2  # about the least ratio of two areas that the eye tells apar
 @dataclass
 class TokenCells(Composition):
     places: Array  # [occurrences, 2]
-    _cells: dict[tuple[bool, float], Cells] = field(default_factory=dict)
+    _cells: dict[tuple[bool, float, Controls], Cells] = field(default_factory=dict)
 
     @property
     def grouped(self) -> bool:
@@ -49,13 +50,13 @@ class TokenCells(Composition):
 
     def paint(self, look: Look) -> Picture:
         style = STYLES[look.style]
-        cells, tones = self._lay_out(style.weighted, look.aspect), self._tones(look)
+        cells, tones = self._lay_out(style.weighted, look), self._tones(look)
         if self.passage.private:
             if not style.weighted:
                 tones = tones.take(_by_value_among_repeats(tones, self.places[self._firsts]))
             by_place = np.lexsort(cells.sites.T)
             cells, tones = cells.take(by_place), tones.take(by_place)
-        picture = Picture(cells, tones, look.palette, Canvas())
+        picture = Picture(cells, tones, look.palette, Canvas(), (), look.controls.line_weight)
         style.paint(picture)
         return picture
 
@@ -84,14 +85,16 @@ class TokenCells(Composition):
     def _cell_shares(self) -> Array:
         return np.bincount(self.owners, self._shares)
 
-    def _lay_out(self, weighted: bool, aspect: float) -> Cells:
-        if (weighted, aspect) not in self._cells:
+    def _lay_out(self, weighted: bool, look: Look) -> Cells:
+        aspect, controls = look.aspect, look.controls
+        if (weighted, aspect, controls) not in self._cells:
             places = self.places[self._firsts]
             shares = _coarsen(self._cell_shares) if self.passage.private else self._cell_shares
-            self._cells[weighted, aspect] = (
+            shares = controls.resize(shares, controls.painted(shares, places))
+            self._cells[weighted, aspect, controls] = controls.part(
                 weighted_cells(places, shares, aspect) if weighted else plain_cells(places, aspect)
             )
-        return self._cells[weighted, aspect]
+        return self._cells[weighted, aspect, controls]
 
 
 def _coarsen(shares: Array) -> Array:

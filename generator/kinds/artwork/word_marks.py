@@ -7,6 +7,7 @@ import numpy as np
 
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.colour import to_hex
+from generator.draw.controls import Controls
 from generator.draw.design import Design, Marks
 from generator.draw.forms import Form, grouping
 from generator.draw.inscriptions import inscribe
@@ -23,7 +24,7 @@ class WordMarks(Composition):
     words: Words
     form: Form
     inscribed: bool
-    _designs: dict[float, Design] = field(default_factory=dict)
+    _designs: dict[tuple[float, Controls], Design] = field(default_factory=dict)
 
     @cached_property
     def word_cells(self) -> Array:
@@ -57,15 +58,27 @@ class WordMarks(Composition):
         return to_hex(lab[self.owners])  # NONE takes the last
 
     def paint(self, look: Look) -> Picture:
-        if look.aspect not in self._designs:
-            self._designs[look.aspect] = self.form.compose(self._marks, look.aspect)
-        design, style = self._designs[look.aspect], STYLES[look.style]
+        layout = look.aspect, look.controls
+        if layout not in self._designs:
+            self._designs[layout] = self._compose(*layout)
+        design, style = self._designs[layout], STYLES[look.style]
         cells = design.tiles if design.tiles and style.needs_tiles else design.outlines
-        picture = Picture(cells, self._tones(look), look.palette, Canvas(), design.patches)
+        tones, weight = self._tones(look), look.controls.line_weight
+        picture = Picture(cells, tones, look.palette, Canvas(), design.patches, weight)
         style.paint(picture)
         if self.inscribed and style.takes_words and self.words.shown:
             inscribe(picture, design.places, self._labels())
         return picture
+
+    def _compose(self, aspect: float, controls: Controls) -> Design:
+        marks, painted = self._marks, np.empty(len(self._marks), bool)
+        for part in (marks.loud, ~marks.loud):  # or only the grey would thin out
+            painted[part] = controls.painted(marks.ink[part], marks.places[part])
+        ink = (1 - controls.paper) * controls.resize(marks.ink, painted)
+        subjects = np.where(painted, marks.subjects, NONE)
+        design = self.form.compose(replace(marks, ink=ink, subjects=subjects), aspect)
+        patches = [each for each in design.patches if each.mark is None or painted[each.mark]]
+        return replace(design, patches=patches)
 
     @cached_property
     def _each_word(self) -> Marks:
