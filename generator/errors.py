@@ -21,6 +21,10 @@ class NokenError(ValueError):
         return place + self.problem + (f"\n  {self.remedy}" if self.remedy else "")
 
 
+class UnreachableError(NokenError):
+    """The Hub did not answer, so nothing is known against the model itself."""
+
+
 @contextmanager
 def blame(where: str | Path) -> Iterator[None]:
     """Name the source file in errors raised by code that does not know it."""

@@ -75,7 +75,9 @@ class Site:
             self.configure()
 
     def configure(self, **settings):
-        self.write("site.toml", tomlkit.dumps({"model": str(self.model)} | settings))
+        self.write(
+            "site.toml", tomlkit.dumps({"model": str(self.model), "encoder": False} | settings)
+        )
 
     def write(self, name, content):
         path = self.source / name
@@ -142,6 +144,11 @@ def tiny_model(tmp_path_factory):
     return cache(
         lambda architecture: tiny.make(architecture, tmp_path_factory.mktemp(architecture))
     )
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    return str(tiny.make_encoder(tmp_path_factory.mktemp("encoder")))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
-from transformers import AutoConfig, AutoModelForCausalLM, PreTrainedTokenizerFast
+from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, PreTrainedTokenizerFast
 
 TEXTS = Path(__file__).parent.parent / "site_src" / "texts"
 WORDS = ["thief", "radio", "king", "river", "bread", "moon", "DNA", "dna"]
@@ -44,6 +44,21 @@ def _trained():
     corpus += [" " + " ".join(WORDS) + '\nradio </ ]]> =+ {{ ". ). ,. ..'] * 50
     tokenizer.train_from_iterator(corpus, trainer)
     return tokenizer.to_str()
+
+
+def make_encoder(folder):
+    """A BERT whose directions follow the tokens that a text holds."""
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=Tokenizer.from_str(_trained()))
+    config = AutoConfig.for_model(
+        "bert", vocab_size=len(tokenizer), intermediate_size=64, **_MODERN
+    )
+    torch.manual_seed(0)
+    model = AutoModel.from_config(config)
+    with torch.no_grad():
+        model.embeddings.word_embeddings.weight *= 10
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
 
 
 def make(architecture, folder, seed=0):

@@ -7,7 +7,7 @@ from pathlib import Path
 from generator.basics import terminal
 from generator.build.models import Models
 from generator.build.project import Project
-from generator.errors import NokenError, collect, raise_together
+from generator.errors import NokenError, UnreachableError, collect, raise_together
 from generator.model.identity import ModelId
 from generator.questions.question import AnyQuestion
 from generator.results.lookup import Lookup
@@ -34,7 +34,7 @@ def check(
 
     With `offline_too`, a model that cannot be reached is left unchecked instead.
     """
-    from generator.model.hub import UnreachableError, check_weights
+    from generator.model.hub import check_weights
 
     errors: list[NokenError] = []
     readable: dict[ModelId, Path] = {}
@@ -56,7 +56,7 @@ def check(
         for fault in question.faults(models.open(question.model))
     )
     errors += [NokenError(*fault) for fault in faults]
-    if set(readable) != {models.in_use}:
+    if set(readable) - {models.in_use}:
         models.unload()  # or its weights would count against the others' room
         for identity, path in readable.items():
             with collect(errors, path):
@@ -65,11 +65,12 @@ def check(
 
 
 def needed_models(project: Project, unfinished: list[Lookup]) -> dict[ModelId, Path]:
-    """The models that have work to do, each with the first file that needs it."""
+    """The language models that have work to do, each with the first file that needs it."""
     needed: dict[ModelId, Path] = {}
     for lookup in unfinished:
         for task in lookup.missing:
-            needed.setdefault(task.question.model, project.site.exhibits[lookup.name].path)
+            if not task.question.model.is_encoder:
+                needed.setdefault(task.question.model, project.site.exhibits[lookup.name].path)
     return needed
 
 

@@ -49,7 +49,12 @@ class Project:
             with blame(each.path):
                 models[each.name] = self.pins.identify(each.settings)
         gate = Gate(self.site.settings.withhold)
-        return Lookup(self.store, gate, settings, models, name, redone, self.pins.frozen)
+        lookup = Lookup(self.store, gate, settings, models, name, redone, self.pins.frozen)
+        site = self.site.settings
+        if exhibit.settings.needs_encoder and site.encoder:
+            with blame(self.site.root / "site.toml"):
+                lookup.pinned_encoder = self.pins.encoder(site.encoder, site.encoder_revision)
+        return lookup
 
     def survey(self, name: str, redone: Collection[Address] | None = None) -> Lookup:
         """Run an exhibit's `compute` as far as the store allows. The lookup tells how it went."""

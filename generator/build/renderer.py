@@ -109,7 +109,8 @@ def render(
     with blame(exhibit.path):
         gathered = gather(exhibit.settings, lookup)
         settings, results = exhibit.settings, gathered.results
-        origin = Origin(lookup.provenance(), settings.method(lookup), gathered.rounding)
+        encoder = next(iter(lookup.provenance(of_encoder=True)), None)
+        origin = Origin(lookup.provenance(), settings.method(lookup), gathered.rounding, encoder)
         sheet = Sheet(exhibit, site, source, origin)
         context = settings.render(results, sheet)
         if next(iter(settings.rows(results)), None):

@@ -46,13 +46,13 @@ def answer(tasks: Sequence[Task], store: Store, models: Models) -> Iterator[Task
         pools[task.question.pool].append(task)
     for pool in pools.values():
         first = pool[0].question
-        model = models.use(first.model)
+        model = models.answering(first.model)
         provenance = model.provenance
         provenance["versions"]["noken"] = __version__
         asked = [(task.question, index) for task in pool for index in range(task.start, task.stop)]
-        answers = first.answer_all(model, asked)
+        answers = first.answer_as_json(model, asked)
         for task in pool:
-            items = task.question.dump(list(itertools.islice(answers, len(task))))
+            items = list(itertools.islice(answers, len(task)))
             store.write(task.address, Block(items, provenance))
             yield task
 

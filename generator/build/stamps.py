@@ -42,7 +42,8 @@ class Stamps:
         # Noken's own templates read no more of the site's settings, but an author's may.
         read = site if self._own_templates else [site.withhold, site.palettes]
         made_from = [self._program, self._own_templates, lookup.exhibits, models, read]
-        return digest(made_from, ordered=True)
+        encoder = lookup.pinned_encoder
+        return digest([*made_from, encoder and [encoder, encoder.name]], ordered=True)
 
     def privacy(self, name: str) -> str:
         """What must be unchanged for an outdated page to stay up. Another Noken may hide more."""

@@ -3,11 +3,14 @@
 import math
 import random
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 from generator.basics import display, terminal
 from generator.build.project import Project
 from generator.errors import NokenError, raise_together
+from generator.model import memory
+from generator.model.encoder import Encoder
 from generator.model.identity import ModelId
 from generator.model.model import Model
 from generator.questions.auditor import Auditor
@@ -30,18 +33,17 @@ def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
     chance = random.Random(seed)
     checked, agreed = Counter[str](), Counter[str]()
     for identity, chosen in _draw(used, samples, chance).items():
-        model = Model(identity, device, plain=True)
-        auditor = Auditor(model, math.ceil(samples * LEAVES), chance)
+        confirms = _judge(identity, device, math.ceil(samples * LEAVES), chance)
         for address, index in chosen:
             question, block = used[address], project.store.read(address)
             checked[question.unit] += 1
             assert block, "the survey has read it"
-            (stored,) = question.load([block.items[index - address.start]])
-            if auditor.confirms(question, index, stored):
+            if confirms(question, index, block.items[index - address.start]):
                 agreed[question.unit] += 1
             else:
                 terminal.say(f"differs  {project.store.path(address)}, answer {index}")
-        model.unload()
+        del confirms  # with its model, before the next is loaded
+        memory.release()
     for unit, count in checked.items():
         share = display.percent(agreed[unit] / count)
         terminal.say(f"{agreed[unit]:,} of {display.plural(count, unit)} agree ({share})")
@@ -53,6 +55,15 @@ def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
             project.store.root,
         )
     terminal.say(f"Verified, with --seed {seed}." if checked else "There are no results to verify.")
+
+
+def _judge(
+    identity: ModelId, device: str, leaves: int, chance: random.Random
+) -> Callable[[AnyQuestion, int, object], bool]:
+    if identity.is_encoder:
+        encoder = Encoder(identity, device)
+        return lambda question, index, item: question.is_repeated(encoder, index, item)
+    return Auditor(Model(identity, device, plain=True), leaves, chance).confirms
 
 
 def _draw(

@@ -37,6 +37,8 @@ class Comparison(Kind[list[Series]]):
     labels: list[str] = []
     quoted: bool = False
 
+    needs_encoder = True
+
     def uses(self) -> dict[str, list[str]]:
         return {"exhibits": self.exhibits}
 

@@ -77,6 +77,8 @@ class Defining(Kind[R], Generic[R]):
 class Comparable(Defining[R], Generic[R]):
     """A kind that a comparison can set beside others of its own."""
 
+    needs_encoder = True
+
     def panels(self, results: R, name: str) -> list[Panel]:
         """Its main charts. `name` is the exhibit's, for the links to its evidence."""
         raise NotImplementedError

@@ -12,15 +12,11 @@ from huggingface_hub.file_download import repo_folder_name
 from huggingface_hub.utils.tqdm import enable_progress_bars
 
 from generator.basics import terminal
-from generator.errors import NokenError
+from generator.errors import NokenError, UnreachableError
 from generator.model import manifest
 from generator.model.identity import ModelId
 
 PATIENCE = 6  # seconds to wait for the Hub's first answer
-
-
-class UnreachableError(NokenError):
-    """The Hub did not answer, so nothing is known against the model itself."""
 
 
 @contextmanager

@@ -1,15 +1,9 @@
 """One language model, as the rest of Noken sees it. Its weights load at first need."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from pathlib import Path
-
-os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")  # loading must not write to the Hub
 
 import numpy as np
-import torch
-import transformers
 
 from generator.model import (
     decoding,
@@ -23,9 +17,9 @@ from generator.model import (
 )
 from generator.model.branching import Branches
 from generator.model.engine import Engine, Use
-from generator.model.identity import ModelId, Provenance
-from generator.model.memory import Backoff
+from generator.model.identity import ModelId
 from generator.model.network import Frame, Network
+from generator.model.pretrained import Pretrained
 from generator.model.vocabulary import Vocabulary
 from generator.model.ways import Way
 from generator.space.senses import Senses
@@ -37,23 +31,16 @@ SCORED_ROWS = 256  # rows or positions whose logits exist at once
 SCORE_BYTES = 12  # for each token of the vocabulary: its logit, and two float32 copies
 USABLE = 0.7  # of the free memory
 
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
-hub.show_downloads()  # which the line above has hidden too
 
-
-class Model:
+class Model(Pretrained):
     def __init__(self, identity: ModelId, device: str = "auto", plain: bool = False) -> None:
         """With `plain`, nothing of transformers' model is replaced, cached or batched."""
-        self.identity, self.plain = identity, plain
-        self.device = devices.choose(device)
+        super().__init__(identity, device)
+        self.plain = plain
         self.vocabulary = Vocabulary(hub.fetch_description(identity), identity.name)
 
     def check_fit(self) -> devices.Placement:
         return devices.placement(self.identity, self.vocabulary.parameters, self.device)
-
-    def download(self) -> Path:
-        return hub.fetch_weights(self.identity)
 
     @cached_property
     def engine(self) -> Engine:
@@ -81,18 +68,6 @@ class Model:
         for part in ("engine", "space", "senses"):
             vars(self).pop(part, None)
         memory.release()
-
-    @property
-    def provenance(self) -> Provenance:
-        return {
-            "model": self.identity.name,
-            "revision": self.identity.revision,
-            "dtype": self.identity.dtype,
-            "device": self.device.type,
-            "versions": {
-                library.__name__: str(library.__version__) for library in (torch, transformers, np)
-            },
-        }
 
     def define(self, prompt: str, length: int, vectors: Iterable[Array]) -> Iterator[list[int]]:
         """Definitions in order, a batch at a time."""
@@ -166,9 +141,6 @@ class Model:
 
     def _way(self, use: Use, positions: int) -> Way:
         return self._backoff("checking").attempt(lambda: self.engine.way(use, positions))
-
-    def _backoff(self, doing: str, size: int = 1) -> Backoff:
-        return Backoff(self.device, f"{doing} {self.identity.name}", size)
 
     def _row_bytes(self, positions: int) -> float:
         """About what one text takes: its keys and values, and a step's activations."""

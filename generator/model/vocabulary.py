@@ -25,7 +25,7 @@ BUILT_IN = (
 
 
 @contextmanager
-def _loading(what: str, remedy: str) -> Iterator[None]:
+def loading(what: str, remedy: str) -> Iterator[None]:
     """Transformers and its helpers report a faulty model with exceptions of every class."""
     try:
         yield
@@ -45,13 +45,13 @@ def _in_running_text(word: str) -> str:
 class Vocabulary:
     def __init__(self, folder: Path, name: str) -> None:
         self.name = name
-        with _loading(f"`{name}`", BUILT_IN):
+        with loading(f"`{name}`", BUILT_IN):
             self.config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
             self.shape = self.config.get_text_config()
             with torch.device("meta"):
                 skeleton = AutoModelForCausalLM.from_config(self.config, trust_remote_code=False)
             self.rows, self.width = skeleton.get_input_embeddings().weight.shape
-        with _loading(
+        with loading(
             f"the tokenizer of `{name}`", "Save a sound tokenizer.json into the model's folder."
         ):
             self.tokenizer: Any = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)

@@ -11,7 +11,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from generator.questions.predicting import (
     Window,
     windows,
 )
-from generator.questions.question import Question
+from generator.questions.question import AnyQuestion
 from generator.questions.writing import Define
 from generator.space.definition import Definition
 from generator.space.table import Array
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from generator.model.model import Model
     from generator.model.scoring import Scores
 
-A = TypeVar("A")
 # Errors are in units of the slack that rounding is allowed. A few in many may pass 1.
 OUTLIERS, WORST = 0.01, 10
 GREATEST_SURPRISAL = 100  # that is stored
@@ -47,7 +46,8 @@ class Auditor:
         self.model, self.vocabulary = model, model.vocabulary
         self.leaves, self.chance = leaves, chance
 
-    def confirms(self, question: Question[A], index: int, stored: A) -> bool:
+    def confirms(self, question: AnyQuestion, index: int, item: object) -> bool:
+        (stored,) = question.load([item])
         match question, stored:
             case Define(), Definition():
                 return self._definition(question, index, list(stored.token_ids))
@@ -57,7 +57,7 @@ class Auditor:
                 return self._window(question, index, stored)
             case SampleReference(), Reference():
                 return self._reference(stored)
-        return question.agrees(stored, next(question.answer_all(self.model, [(question, index)])))
+        return question.is_repeated(self.model, index, item)
 
     def _definition(self, question: Define, index: int, ids: list[int]) -> bool:
         *early, last = self.vocabulary.stops[ids]

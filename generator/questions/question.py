@@ -6,9 +6,10 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, ClassVar, Generic, Self, cast, get_args
 
 from pydantic import TypeAdapter
+from typing_extensions import TypeVar
 
 from generator.basics.keys import Keyed, digest
 from generator.errors import NokenError
@@ -17,14 +18,19 @@ from generator.space.points import Point
 
 if TYPE_CHECKING:
     from generator.model.model import Model
+    from generator.model.pretrained import Pretrained
 
 A = TypeVar("A")  # one answer: a frozen dataclass, or tuples of them or of numbers
+M = TypeVar("M", bound="Pretrained", default="Model")  # what answers it
 TOLERANCE = 2e-3  # between the numbers of two machines
 
 
 @dataclass(frozen=True, eq=False)
-class Question(Keyed, Generic[A]):
-    """Its fields are its key, except those declared `compare=False`."""
+class AnyQuestion(Keyed):
+    """A question as the build sees it, which only stores its answers. Subclass `Question`.
+
+    Its fields are its key, except those declared `compare=False`.
+    """
 
     model: ModelId
 
@@ -36,9 +42,6 @@ class Question(Keyed, Generic[A]):
     repeatable: ClassVar[bool] = True  # another machine gives the same answer, to rounding
     answers_in_words: ClassVar[bool] = True  # the model's own, which the gate must screen
 
-    def answer(self, model: Model, index: int) -> A:
-        raise NotImplementedError
-
     @property
     def count(self) -> int:
         """How many answers are wanted. It is no part of the key, so that a series can grow."""
@@ -48,10 +51,6 @@ class Question(Keyed, Generic[A]):
     def pool(self) -> Hashable:
         """Questions of one model with equal pools are answered together, by the first of them."""
         return self.key
-
-    def answer_all(self, model: Model, asked: Sequence[tuple[Self, int]]) -> Iterator[A]:
-        """Answer each question and index in turn."""
-        return (question.answer(model, index) for question, index in asked)
 
     @property
     def points(self) -> Sequence[Point]:
@@ -81,6 +80,41 @@ class Question(Keyed, Generic[A]):
         """Whether the first release answered this wrongly, so that its answers must not count."""
         return self.folder in self.model.misrun
 
+    def answer_as_json(
+        self, model: Pretrained, asked: Sequence[tuple[Self, int]]
+    ) -> Iterator[object]:
+        raise NotImplementedError
+
+    def load(self, items: list[object]) -> Sequence[object]:
+        raise NotImplementedError
+
+    def is_repeated(self, model: Pretrained, index: int, item: object) -> bool:
+        """Whether the model gives a stored answer again."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Question(AnyQuestion, Generic[A, M]):
+    def answer(self, model: M, index: int) -> A:
+        raise NotImplementedError
+
+    def answer_all(self, model: M, asked: Sequence[tuple[Self, int]]) -> Iterator[A]:
+        """Answer each question and index in turn."""
+        return (question.answer(model, index) for question, index in asked)
+
+    def agrees(self, stored: A, fresh: A) -> bool:
+        return _close(*self.dump([stored, fresh]))
+
+    def answer_as_json(
+        self, model: Pretrained, asked: Sequence[tuple[Self, int]]
+    ) -> Iterator[object]:
+        for answer in self.answer_all(cast("M", model), asked):  # its identity chose its class
+            yield from self.dump([answer])
+
+    def is_repeated(self, model: Pretrained, index: int, item: object) -> bool:
+        stored, fresh = self.load([item, *self.answer_as_json(model, [(self, index)])])
+        return self.agrees(stored, fresh)
+
     def dump(self, answers: list[A]) -> list[object]:
         """As JSON, to be stored."""
         return self._adapter().dump_python(answers, mode="json", exclude_defaults=True)
@@ -88,18 +122,12 @@ class Question(Keyed, Generic[A]):
     def load(self, items: list[object]) -> list[A]:
         return self._adapter().validate_python(items)
 
-    def agrees(self, stored: A, fresh: A) -> bool:
-        return _close(*self.dump([stored, fresh]))
-
     @classmethod
     @cache
     def _adapter(cls) -> TypeAdapter[list[A]]:
         """For the type of answer in the question's class statement."""
-        (answer,) = get_args(vars(cls)["__orig_bases__"][0])
+        answer, *_ = get_args(vars(cls)["__orig_bases__"][0])
         return TypeAdapter(list[answer])  # type: ignore[valid-type]
-
-
-AnyQuestion = Question[Any]  # Python cannot say "a question with answers of some one type"
 
 
 def _close(a: object, b: object) -> bool:

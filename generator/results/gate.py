@@ -17,7 +17,7 @@ from generator.questions.growing import Tree, TreeNode
 from generator.questions.interpreting import Sorted
 from generator.questions.measuring import ProbeScores
 from generator.questions.predicting import Tokens, Window
-from generator.questions.question import Question
+from generator.questions.question import M, Question
 from generator.results import private_words
 from generator.space.axes import Reading
 from generator.space.definition import Definition
@@ -37,7 +37,7 @@ class Gate:
     def withholds(self, text: str) -> bool:
         return bool(self._matches(text))
 
-    def screen(self, question: Question[A], answers: list[A]) -> list[A]:
+    def screen(self, question: Question[A, M], answers: list[A]) -> list[A]:
         if not question.answers_in_words:
             return answers
         return [cast("A", self._screen(answer)) for answer in answers]

@@ -9,13 +9,13 @@ exhibits can be pooled.
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from generator.basics.sealed import Sealed
 from generator.model.identity import ModelId, Provenance
 from generator.questions.interpreting import FindThemes, FindWords, SortWords
 from generator.questions.predicting import Predict, Tokenise
-from generator.questions.question import AnyQuestion, Question
+from generator.questions.question import AnyQuestion, M, Question
 from generator.results.gate import Gate
 from generator.results.store import Address, Store
 from generator.source.settings import ExhibitSettings
@@ -29,6 +29,10 @@ S = TypeVar("S", bound=ExhibitSettings)
 
 class NotComputedError(Exception):
     """A reply was read before its answers were stored."""
+
+
+class NoEncoderError(NotComputedError):
+    """The site does without one, so there is nothing to wait for."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,7 @@ class Lookup:
     name: str
     redone: Collection[Address] | None = None  # under --fresh, the only blocks that count
     frozen: bool = False  # nothing will be computed
+    pinned_encoder: ModelId | Literal[False] | None = False  # None: wanted, but not to be had
     asked: list[AnyQuestion] = field(default_factory=list)
     used: dict[Address, AnyQuestion] = field(default_factory=dict)
     missing: list[Task] = field(default_factory=list)
@@ -77,6 +82,15 @@ class Lookup:
     @property
     def model(self) -> ModelId:
         return self.models[self.name]
+
+    @property
+    def encoder(self) -> ModelId:
+        """For a kind that says `needs_encoder`. Read it first thing inside `optional`."""
+        if self.pinned_encoder is False:
+            raise NoEncoderError
+        if self.pinned_encoder is None:
+            raise NotComputedError
+        return self.pinned_encoder
 
     def of(self, name: str) -> "Lookup":
         """For another exhibit. What is asked there counts as asked here."""
@@ -87,7 +101,7 @@ class Lookup:
         assert isinstance(found, kind), "`check` refuses any other kind"
         return found
 
-    def ask(self, question: Question[A]) -> Reply[A]:
+    def ask(self, question: Question[A, M]) -> Reply[A]:
         """Ask all that you can before you read a reply, so that it is computed in one round."""
         answers = self._find(question)
         return Reply(answers and self.gate.screen(question, answers))
@@ -101,6 +115,8 @@ class Lookup:
         own = replace(self, missing=[])
         try:
             return compute(own)
+        except NoEncoderError:
+            return None
         except NotComputedError:
             self.left_out.append(section)
             return None
@@ -123,18 +139,18 @@ class Lookup:
         themes = Reply(self._find(FindThemes(self.model, split.distinct, split.ink_by_entry)))
         return self.gate.words(passage, split, sorted_.one(), themes.one())
 
-    def provenance(self) -> list[Provenance]:
+    def provenance(self, of_encoder: bool = False) -> list[Provenance]:
         """The different circumstances in which the answers so far were computed, earliest first."""
         found: list[Provenance] = []
         for address, question in self.used.items():
-            if block := self.store.read(address):
+            if question.model.is_encoder == of_encoder and (block := self.store.read(address)):
                 record = block.provenance.copy()
                 record["model"] = question.model.name
                 if record not in found:
                     found.append(record)
         return found
 
-    def _find(self, question: Question[A]) -> list[A] | None:
+    def _find(self, question: Question[A, M]) -> list[A] | None:
         """The answers, if all are stored. Otherwise the tasks for the rest are noted."""
         self.asked.append(question)
         items: list[object] = []

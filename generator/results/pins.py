@@ -9,10 +9,10 @@ from pydantic import BaseModel, ValidationError
 
 from generator.basics import terminal
 from generator.basics.files import write_atomically
-from generator.errors import NokenError
+from generator.errors import NokenError, UnreachableError
 from generator.model import errata, folders, manifest
 from generator.model.folders import Folder
-from generator.model.identity import ModelId
+from generator.model.identity import ModelId, about_the_encoder
 from generator.results.store import FORMAT_VERSION, refuse_newer
 from generator.source.settings import ModelSettings
 
@@ -36,10 +36,31 @@ class Pins:
         self.source, self.frozen, self.memo = source, frozen, memo
         self.path = source / "results" / "models.json"
         self.current: dict[str, Pin] = {}
+        self._unreachable: set[str] = set()  # encoders, each tried once
         self.provisional = False  # whether keys may change once a model's tokenizer is fetched
 
     def identify(self, settings: ModelSettings) -> ModelId:
-        label = "@".join(filter(None, [settings.model, settings.revision]))
+        model, pin = self._identify(settings)
+        prompts = [value for key, value in settings if key.endswith("prompt")]
+        self._learn(pin, model, prompts)
+        misframed = tuple(prompt for prompt in prompts if pin.misframed.get(prompt))
+        return replace(model, misrun=errata.MISRUN.get(pin.architecture, ()), misframed=misframed)
+
+    def encoder(self, name: str, revision: str | None) -> ModelId | None:
+        """None if it was never pinned, and cannot be now. The study goes on without it."""
+        settings = ModelSettings(model=name, revision=revision)
+        if name in self._unreachable or (self.frozen and _label(settings) not in self._read()):
+            return None
+        try:
+            with about_the_encoder():
+                return replace(self._identify(settings)[0], is_encoder=True)
+        except UnreachableError as error:
+            self._unreachable.add(name)
+            terminal.warn(f"{error.problem} Whatever needs it is left out. {error.remedy}")
+            return None
+
+    def _identify(self, settings: ModelSettings) -> tuple[ModelId, Pin]:
+        label = _label(settings)
         path = self.source / Path(settings.model).expanduser()
         if label not in self.current:
             self.current[label] = self._pin(label, settings, path)
@@ -54,10 +75,7 @@ class Pins:
         if pin.is_folder:  # pages show its name, never its path
             lacks = tuple(Folder(path).lacks(pin.files))
             model = replace(model, name=path.name, folder=path, lacks=lacks)
-        prompts = [value for key, value in settings if key.endswith("prompt")]
-        self._learn(pin, model, prompts)
-        misframed = tuple(prompt for prompt in prompts if pin.misframed.get(prompt))
-        return replace(model, misrun=errata.MISRUN.get(pin.architecture, ()), misframed=misframed)
+        return model, pin
 
     def save(self) -> None:
         recorded = self._read()
@@ -146,6 +164,10 @@ class Pins:
                 "Restore it from git, or delete it to pin each model's current revision again.",
                 self.path,
             ) from error
+
+
+def _label(settings: ModelSettings) -> str:
+    return "@".join(filter(None, [settings.model, settings.revision]))
 
 
 def _is_of(pin: Pin, folder: Folder) -> bool:

@@ -31,12 +31,15 @@ class Origin:
     runs: list[Provenance]  # the different circumstances of their computing
     method: Mapping[str, object]  # the settings behind them
     rounding: Estimate | None  # below float32, the share of definitions that rounding changes
+    encoder: Provenance | None = None  # if one read the definitions
 
     def as_json(self) -> dict[str, object]:
         first, *others = self.runs
         record = {**first, **self.method}
         if others:
             record["also"] = others
+        if self.encoder:
+            record["encoder"] = self.encoder
         if self.rounding:
             record["changed_by_rounding"] = self.rounding.as_json()
         return record

@@ -1,6 +1,7 @@
 """What a site gets when site.toml is silent."""
 
 MODEL = "HuggingFaceTB/SmolLM2-135M"
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 PROMPT = "A typical definition of '{}' is"
 TREE_PROMPT = "A typical definition of '{}' would be '"
 LENGTH = 17

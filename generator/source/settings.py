@@ -1,7 +1,7 @@
 """The settings of a site, of a page, and those that every exhibit has."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -60,6 +60,8 @@ class SiteSettings(ModelSettings):
     url: Url = ""
     cover: str | None = None
     rooms: list[Keyword] | dict[Keyword, str] = []
+    encoder: Keyword | Literal[False] = defaults.ENCODER
+    encoder_revision: Keyword | None = None
     prompt: Prompt = defaults.PROMPT
     length: Length = defaults.LENGTH
     themes: Themes = defaults.THEMES
@@ -72,6 +74,8 @@ class ExhibitSettings(PageSettings, ModelSettings):
     kind: str
     room: Keyword | None = None
     alt: str = ""
+
+    needs_encoder: ClassVar[bool] = False  # `compute` may read `lookup.encoder`
 
     @classmethod
     def inherit(cls, own: Values, site: SiteSettings) -> Values:
