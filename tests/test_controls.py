@@ -61,3 +61,11 @@ def test_every_word_keeps_a_shape_at_the_extremes(studio, form):
 def test_a_control_out_of_range_is_explained(site, key, value):
     site.artwork("work", **{key: value})
     assert f"work.md: {key}: " in site.fail()
+
+
+def test_a_variation_needs_no_model_and_leaves_a_given_control_alone(studio):
+    draw(studio, "varied", VERSE, "cells", style="wash", variation=3, **USUAL)
+    studio.run("--frozen")
+    plain, varied = outlines(studio, "cells"), outlines(studio, "varied")
+    assert shapely.area(varied) == pytest.approx(shapely.area(plain), rel=0.03)
+    assert np.median(shapely.distance(shapely.centroid(plain), shapely.centroid(varied))) > 100

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from generator.basics.sealed import Sealed
+from generator.draw import variations
 from generator.draw.canvas import Picture, Recipe
 from generator.draw.controls import Controls
 from generator.draw.forms import FORMS
@@ -36,9 +37,14 @@ from generator.space.table import Array
 from generator.space.words import NONE
 
 FormName = Literal["cells", "territories", "score", "path", "islands"]
+Contrast = Annotated[float, Field(ge=0, le=3)]
+Density = Annotated[float, Field(ge=0.1, le=1)]
+LineWeight = Annotated[float, Field(ge=0.25, le=4)]
+BarePaper = Annotated[float, Field(ge=0, le=0.9)]
+Variation = Annotated[int, Field(ge=0, le=variations.MOST)]
 BEST_FORM = "territories"
 # A recipe has these only if they are given, so that a picture without them keeps its bytes.
-LATER_KEYS = {"contrast", "density", "line_weight", "paper"}
+LATER_KEYS = {"contrast", "density", "line_weight", "paper", "variation"}
 
 
 def new_look(choices: Mapping[str, object]) -> Values:
@@ -67,10 +73,11 @@ class Artwork(Painted[Composition]):
     layout: Literal["text", "atlas"] = "text"
     axes_from: str | None = None
     aspect: Annotated[float, Field(ge=0.2, le=5)] = 1.0
-    contrast: Annotated[float, Field(ge=0, le=3)] = 1.0
-    density: Annotated[float, Field(ge=0.1, le=1)] = 1.0
-    line_weight: Annotated[float, Field(ge=0.25, le=4)] = 1.0
-    paper: Annotated[float, Field(ge=0, le=0.9)] = 0.0
+    contrast: Contrast = 1.0
+    density: Density = 1.0
+    line_weight: LineWeight = 1.0
+    paper: BarePaper = 0.0
+    variation: Variation = 0
     line_breaks: Literal["auto", "keep", "join"] = "auto"
     inscribe: bool = True
     publish_text: bool = True
@@ -154,7 +161,9 @@ class Artwork(Painted[Composition]):
         return TokenCells(passage, words, colours.one() if colours else None, pigments, places)
 
     def look(self, site: SiteSettings) -> Look:
-        controls = Controls(self.contrast, self.density, self.line_weight, self.paper)
+        """A variation turns only those controls that the author has left alone."""
+        own = self.model_dump(include=set(variations.RANGES), exclude_unset=True)
+        controls = Controls(**variations.controls(self.variation) | own, variation=self.variation)
         return Look(self.style, self.colours(site), self.grammar, self.aspect, controls)
 
     def picture(self, results: Composition, site: SiteSettings) -> Picture:

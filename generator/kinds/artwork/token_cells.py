@@ -11,6 +11,7 @@ from generator.draw.colour import to_hex
 from generator.draw.controls import Controls
 from generator.draw.styles import STYLES
 from generator.draw.tones import Tones
+from generator.draw.variations import rearrange
 from generator.kinds.artwork.composition import Composition, Look
 from generator.space.table import Array
 from generator.space.words import NONE
@@ -88,7 +89,7 @@ class TokenCells(Composition):
     def _lay_out(self, weighted: bool, look: Look) -> Cells:
         aspect, controls = look.aspect, look.controls
         if (weighted, aspect, controls) not in self._cells:
-            places = self.places[self._firsts]
+            places = rearrange(self.places[self._firsts], controls.variation)
             shares = _coarsen(self._cell_shares) if self.passage.private else self._cell_shares
             shares = controls.resize(shares, controls.painted(shares, places))
             self._cells[weighted, aspect, controls] = controls.part(

@@ -13,6 +13,7 @@ from generator.draw.forms import Form, grouping
 from generator.draw.inscriptions import inscribe
 from generator.draw.styles import STYLES
 from generator.draw.tones import Tones
+from generator.draw.variations import rearrange
 from generator.kinds.artwork.composition import Composition, Look
 from generator.space.passage import Words
 from generator.space.table import Array
@@ -76,7 +77,9 @@ class WordMarks(Composition):
             painted[part] = controls.painted(marks.ink[part], marks.places[part])
         ink = (1 - controls.paper) * controls.resize(marks.ink, painted)
         subjects = np.where(painted, marks.subjects, NONE)
-        design = self.form.compose(replace(marks, ink=ink, subjects=subjects), aspect)
+        places, homes = (rearrange(xy, controls.variation) for xy in (marks.places, marks.homes))
+        marks = replace(marks, ink=ink, subjects=subjects, places=places, homes=homes)
+        design = self.form.compose(marks, aspect)
         patches = [each for each in design.patches if each.mark is None or painted[each.mark]]
         return replace(design, patches=patches)
 
