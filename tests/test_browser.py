@@ -191,7 +191,7 @@ def test_pointing_at_a_cell_marks_its_token_and_the_reverse(visit, showcase):
 
 def test_a_bar_leads_to_its_definitions(visit):
     page = visit("essay.html")
-    page.locator("svg a[href^='zone/']", has_text="membership").first.click()
+    page.locator("[id^=figure-zone-] [aria-label^=membership]:visible").first.click()
     section = page.locator("section:target")
     expect(section.locator("h2")).to_have_text("membership")
     everything = section.locator("li:visible").count()

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Literal
 
+from generator.basics import display
 from generator.basics.links import Link
 from generator.space.statistics import Estimate
 
@@ -39,3 +41,29 @@ class Panel:
     y_title: str
     marks: Sequence[Mark]
     top: float | None = None  # of the value axis, where panels should share one
+
+    @property
+    def is_sideways(self) -> bool:
+        return self.form in ("rows", "ranks")
+
+    def describe(self, mark: Mark) -> str:
+        """A mark in words, for a tooltip or a screen reader."""
+        name = mark.x if isinstance(mark.x, str) else f"{self.x} {display.number(mark.x)}"
+        subject = ", ".join(filter(None, [self.title, mark.series, name]))
+        is_exact = mark.y.low == mark.y.high
+        value = display.number(mark.y.value) if is_exact else str(mark.y)
+        return display.one_line(f"{subject}: {mark.label if self.form == 'ranks' else value}")
+
+
+@dataclass(frozen=True)
+class Chart:
+    panels: Sequence[Panel]
+    columns: int  # of panels, where there is room
+    caption: str
+    models: Sequence[str]
+
+    @property
+    def colours(self) -> dict[str, str]:
+        """By series, in the order in which they first appear."""
+        names = (display.one_line(mark.series) for panel in self.panels for mark in panel.marks)
+        return dict(zip(dict.fromkeys(names), cycle(SERIES)))

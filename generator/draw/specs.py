@@ -1,19 +1,44 @@
-"""Vega-Lite specifications of panels. They hold no data, so that like panels share one."""
+"""Vega-Lite specifications of charts. They hold no data, so that like charts share one."""
 
 import json
+import textwrap
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from rich.cells import cell_len
+
 from generator.basics import display
-from generator.draw.panels import FAINT, GRID, INK, SERIES, Panel
+from generator.draw.panels import FAINT, GRID, INK, Chart, Mark, Panel
 
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
-SIZES = {1: (450, 200), 2: (290, 150), 3: (170, 110)}  # of a plot, by the number in a row
-ROW_WIDTH = 320
-DATA = "points"  # the name under which a specification expects its rows
+TEXT = 12  # pixels; no text is smaller
+LETTER = 0.55 * TEXT  # a generous mean width
+AXIS_ROOM = 66  # beside a plot, for its value axis
+DOT = 5.3  # across
+NAME_ROOM = 210  # the most for a name that stands beside its row
 Spec = dict[str, Any]  # Vega's JSON
 
 
-def rows(panel: Panel) -> list[Spec]:
+@dataclass(frozen=True)
+class Size:
+    """Of a plot without its axes, in pixels."""
+
+    width: float
+    height: float
+
+    @property
+    def is_wide(self) -> bool:
+        """Rows have room for their names beside them, and not only above."""
+        return self.width >= 440
+
+
+def source_name(number: int) -> str:
+    """Where a specification expects the rows of its panel of this number."""
+    return f"panel_{number}"
+
+
+def rows(panel: Panel, size: Size) -> list[Spec]:
     return [
         {
             "index": index,
@@ -23,51 +48,72 @@ def rows(panel: Panel) -> list[Spec]:
             "low": mark.y.low,
             "high": mark.y.high,
             "series": display.one_line(mark.series),
+            "about": panel.describe(mark),
+            "aside": aside,
         }
-        for index, mark in enumerate(panel.marks)
+        for index, (mark, aside) in enumerate(zip(panel.marks, _asides(panel, size), strict=True))
     ]
 
 
-def view(panel: Panel, columns: int, series: list[str]) -> Spec:
+def alone(panel: Panel, size: Size, colours: Mapping[str, str]) -> Spec:
+    """One panel, for a page that has a legend of its own."""
+    return _view(panel, 0, size, _colour(colours, legend=None)) | {"config": _CONFIG}
+
+
+def together(chart: Chart, size: Size) -> Spec:
+    colours, width = chart.colours, chart.columns * (size.width + AXIS_ROOM)
+    longest = min(width - 30, _longest(colours))
+    legend = {"columns": int(width // (longest + 30)), "labelLimit": width - 30}
+    colour = _colour(colours, legend if len(colours) > 1 else None)
+    credit = {"orient": "bottom", "frame": "bounds", "color": FAINT, "fontWeight": "normal"}
+    models = _wrap(display.listing(list(chart.models)), width)
+    return {
+        "title": credit | {"text": models, "fontSize": TEXT},
+        "concat": [_view(panel, n, size, colour) for n, panel in enumerate(chart.panels)],
+        "columns": chart.columns,
+        "spacing": 14,
+        "config": _CONFIG | {"background": "#ffffff"},
+    }
+
+
+def _view(panel: Panel, number: int, size: Size, colour: Spec) -> Spec:
     shares = any(mark.y.count is not None for mark in panel.marks)
     value: Spec = {
         "type": "quantitative",
-        "title": panel.y_title,
-        "axis": {"tickCount": 4, "format": "~%" if shares else ",~f", "minExtent": 38},
+        "title": _wrap(panel.y_title, size.width if panel.is_sideways else size.height + 40),
+        "axis": {"tickCount": 4, "format": "~%" if shares else ",~f"},
         "scale": {"domain": [0, panel.top]} if panel.top else {"zero": True},
+        "stack": None,
     }
-    if panel.form in ("rows", "ranks"):
-        del value["axis"]["minExtent"]
-    build = {"rows": _sideways, "ranks": _sideways, "columns": _columns, "histogram": _histogram}
-    layers = build.get(panel.form, _lines)(panel, value, _colour(series) | {"legend": None})
-    width, height = SIZES[columns]
-    title = display.one_line(panel.title) or None
-    return _FRAME | {"title": title, "width": width, "height": height} | layers
+    frame = {
+        "data": {"name": source_name(number)},
+        "title": _wrap(panel.title, 0.85 * size.width),  # its letters are larger
+        "width": size.width,
+        "height": size.height,
+    }
+    return frame | _FORMS[panel.form](panel, size, value, colour)
 
 
-def targets(panel: Panel, spec: Spec) -> Spec:
-    """The same scales without the axes, and a last layer with a shape to point at for each mark."""
-    if panel.form in ("rows", "ranks"):
-        layer = _layer("bar", {"x": {"value": 0}, "x2": {"value": ROW_WIDTH}})
-    elif panel.form == "columns":
-        layer = _layer("bar", {"y": {"value": 0}, "y2": {"value": "height"}})
-    else:
-        layer = spec["layer"][-1]  # the dots
-    config = _CONFIG | {"axis": {"disable": True}}
-    return spec | {"title": None, "config": config, "layer": [*spec["layer"], layer]}
+def _longest(texts: Iterable[str]) -> float:
+    return LETTER * max(map(cell_len, texts), default=0)
 
 
-def legend(series: list[str]) -> Spec:
-    colour = _colour(series) | {"legend": {"title": None, "columns": 2 if len(series) > 3 else 3}}
-    return _FRAME | {"width": 1, "height": 1} | _layer("circle", {"color": colour})
+def _wrap(text: str, width: float) -> list[str] | None:
+    return textwrap.wrap(display.one_line(text), int(width / LETTER)) or None
 
 
-def _colour(series: list[str]) -> Spec:
-    return {"field": "series", "scale": {"domain": series, "range": SERIES}}
+def _colour(colours: Mapping[str, str], legend: Spec | None) -> Spec:
+    scale = {"domain": list(colours), "range": list(colours.values())}
+    return {"field": "series", "scale": scale, "legend": legend}
+
+
+def _marks(kind: str, encoding: Spec, **style: object) -> Spec:
+    """The one layer of a panel whose shapes are described, by which a page finds them."""
+    described = encoding | {"description": {"field": "about"}}
+    return {"mark": {"type": kind, **style}, "encoding": described}
 
 
 def _layer(kind: str, encoding: Spec, **style: object) -> Spec:
-    """Screen readers get the links that lie over the marks."""
     return {"mark": {"type": kind, "aria": False, **style}, "encoding": encoding}
 
 
@@ -75,47 +121,54 @@ def _span(axis: str, value: Spec) -> Spec:
     return {axis: value | {"field": "low"}, f"{axis}2": {"field": "high"}}
 
 
-def _sideways(panel: Panel, value: Spec, colour: Spec) -> Spec:
-    axis = {
-        "ticks": False,
-        "domain": False,
-        "labelLimit": 210,
-        "labelColor": INK,
-        "labelPadding": 8,
-    }
-    row = {"field": "x", "type": "nominal", "sort": None, "title": None, "axis": axis}
+def _sideways(panel: Panel, size: Size, value: Spec, colour: Spec) -> Spec:
+    room = size.width + AXIS_ROOM
+    name_room = min(NAME_ROOM, _longest(str(mark.x) for mark in panel.marks))
+    label_room = min(room / 2, _longest(mark.label for mark in panel.marks))
     at = {"x": value | {"field": "y"}, "color": colour}
+    label = {"x": value | {"field": "high"}, "text": {"field": "label"}}
     layers = [
-        _layer("bar", at) if panel.form == "rows" else _layer("circle", at, size=80, opacity=1),
+        _marks("bar", at) if panel.form == "rows" else _marks("circle", at, size=80, opacity=1),
         _layer("rule", _span("x", value), color=INK),
-        _layer(
-            "text", {"x": value | {"field": "high"}, "text": {"field": "label"}}, align="left", dx=8
-        ),
+        _layer("text", label, align="left", dx=8, limit=room / 2),
     ]
-    several = len({mark.series for mark in panel.marks}) > 1
-    offset = {"yOffset": {"field": "series", "sort": None}} if several else {}
-    step = {"step": 17 if several else 27}
-    return {"width": ROW_WIDTH, "height": step, "encoding": {"y": row} | offset, "layer": layers}
+    series = len({mark.series for mark in panel.marks})
+    band = 18 if series == 1 else 15 * series
+    axis: Spec = {"ticks": False, "domain": False, "labelColor": INK}
+    if size.is_wide or name_room + label_room < 0.55 * room:
+        width, gap = room - label_room - (AXIS_ROOM if size.is_wide else name_room + 8), 8
+        axis |= {"labelLimit": NAME_ROOM, "labelPadding": 8}
+    else:  # each name stands in the gap above its row
+        width, gap = room - label_room - 8, 20
+        axis |= {"labelLimit": room, "labelPadding": 0, "labelOffset": -band / 2 - 2}
+        axis |= {"labelAlign": "left", "labelBaseline": "bottom"}
+    padding = gap / (gap + band)
+    scale = {"type": "band", "paddingInner": padding, "paddingOuter": padding / 2, "align": 0.8}
+    row = {"field": "x", "type": "nominal", "sort": None, "title": None}
+    encoding: Spec = {"y": row | {"axis": axis, "scale": scale}}
+    if series > 1:
+        encoding["yOffset"] = {"field": "series", "sort": None}
+    height = {"step": gap + band, "for": "position"}
+    return {"width": width, "height": height, "encoding": encoding, "layer": layers}
 
 
-def _columns(panel: Panel, value: Spec, colour: Spec) -> Spec:
-    lines = [[f"{mark.x:g}", *filter(None, [mark.label])] for mark in panel.marks]
+def _columns(panel: Panel, size: Size, value: Spec, colour: Spec) -> Spec:
+    texts = [[f"{mark.x:g}", *filter(None, [mark.label])] for mark in panel.marks]
     axis = {
         "labelAngle": 0,
         "labelOverlap": "greedy",
-        "labelLimit": 0,  # measuring labels is most of the work
-        "labelExpr": f"{json.dumps(lines)}[datum.value]",
+        "labelExpr": f"{json.dumps(texts)}[datum.value]",
     }
-    x = {"field": "index", "type": "ordinal", "title": str(panel.x), "axis": axis}
+    x = {"field": "index", "type": "ordinal", "title": _x_title(panel, size), "axis": axis}
     layers = [
-        _layer("bar", {"y": value | {"field": "y"}, "color": colour}),
+        _marks("bar", {"y": value | {"field": "y"}, "color": colour}),
         _layer("rule", _span("y", value), color=INK),
     ]
     return {"encoding": {"x": x}, "layer": layers}
 
 
-def _lines(panel: Panel, value: Spec, colour: Spec) -> Spec:
-    x: Spec = {"field": "x", "type": "quantitative", "title": str(panel.x)}
+def _lines(panel: Panel, size: Size, value: Spec, colour: Spec) -> Spec:
+    x: Spec = {"field": "x", "type": "quantitative", "title": _x_title(panel, size)}
     x["axis"] = {"grid": False, "tickCount": 5, "format": ",~f"}
     if panel.form == "log":  # linear near zero, so that the centroid has a place
         places = [float(mark.x) for mark in panel.marks]
@@ -129,44 +182,88 @@ def _lines(panel: Panel, value: Spec, colour: Spec) -> Spec:
     layers = [
         _layer("area", _span("y", value) | {"color": colour}, opacity=0.18),
         _layer("line", at, strokeWidth=1.8),
-        _layer("circle", at, size=22, opacity=1),
+        _marks("circle", at, size=DOT**2, opacity=1, xOffset={"expr": "datum.aside"}),
     ]
     return {"encoding": {"x": x}, "layer": layers}
 
 
-def _histogram(panel: Panel, value: Spec, colour: Spec) -> Spec:
-    x = {"field": "x", "type": "quantitative", "title": str(panel.x), "scale": {"zero": False}}
-    encoding = {"x": x | {"axis": {"grid": False}}, "y": value | {"field": "y"}, "color": colour}
-    return {
-        "layer": [_layer("bar", encoding, width=0.8 * SIZES[1][0] / len(panel.marks))],
-        "height": 150,
-    }
+def _asides(panel: Panel, size: Size) -> list[float]:
+    """Pixels by which each dot steps aside, so that no series hides another's."""
+    if panel.form not in ("linear", "log") or not panel.marks:
+        return [0.0] * len(panel.marks)
+    top = panel.top or max(mark.y.high for mark in panel.marks)
+    spacing = size.width / len({mark.x for mark in panel.marks})
+    crowds: list[list[int]] = []
+
+    def touches(mark: Mark, lower: Mark) -> bool:
+        return mark.x == lower.x and mark.y.value - lower.y.value <= top * DOT / size.height / 2
+
+    for index, mark in sorted(enumerate(panel.marks), key=lambda m: (m[1].x, m[1].y.value)):
+        if not (crowds and touches(mark, panel.marks[crowds[-1][-1]])):
+            crowds.append([])
+        crowds[-1].append(index)
+    asides = [0.0] * len(panel.marks)
+    for crowd in crowds:
+        step = min(0.7 * DOT, spacing / len(crowd))
+        for place, index in enumerate(sorted(crowd)):
+            asides[index] = round(step * (place - (len(crowd) - 1) / 2), 2)
+    return asides
 
 
+def _histogram(panel: Panel, size: Size, value: Spec, colour: Spec) -> Spec:
+    x: Spec = {"field": "x", "type": "quantitative", "title": _x_title(panel, size)}
+    x |= {"scale": {"zero": False}, "axis": {"grid": False, "tickCount": size.width // 60}}
+    encoding = {"x": x, "y": value | {"field": "y"}, "color": colour}
+    bars = _marks("bar", encoding, width=0.8 * size.width / len(panel.marks))
+    return {"layer": [bars], "height": min(size.height, 150)}
+
+
+def _x_title(panel: Panel, size: Size) -> list[str] | None:
+    return _wrap(str(panel.x), size.width + 30)
+
+
+_FORMS = {
+    "rows": _sideways,
+    "ranks": _sideways,
+    "columns": _columns,
+    "linear": _lines,
+    "log": _lines,
+    "histogram": _histogram,
+}
 _CONFIG = {
     "font": FONT,
-    "aria": False,
     "background": None,
-    "padding": 10,
+    "padding": 6,
     "view": {"stroke": None},
-    "title": {"anchor": "start", "frame": "group", "fontSize": 13.5, "color": INK, "offset": 9},
-    "text": {"color": FAINT, "fontSize": 11.5},
+    "title": {
+        "aria": False,
+        "anchor": "start",
+        "frame": "group",
+        "fontSize": 13.5,
+        "color": INK,
+        "offset": 9,
+    },
+    "text": {"color": FAINT, "fontSize": TEXT},
     "legend": {
         "aria": False,
+        "title": None,
         "orient": "top",
-        "offset": 0,
+        "offset": 10,
         "labelColor": INK,
-        "labelFontSize": 12.5,
-        "labelLimit": 260,
+        "labelFontSize": TEXT,
+        "symbolType": "circle",
         "symbolOpacity": 1,
     },
     "scale": {"bandPaddingInner": 0.28},
     "axisQuantitative": {"domain": False, "ticks": False, "labelPadding": 6},
+    "axisYQuantitative": {"minExtent": 38},
     "axis": {
+        "aria": False,
+        "labelLimit": 0,  # to fit a label it is measured again, and measuring is most of the work
         "labelColor": FAINT,
-        "labelFontSize": 12,
+        "labelFontSize": TEXT,
         "titleColor": FAINT,
-        "titleFontSize": 12,
+        "titleFontSize": TEXT,
         "titleFontWeight": "normal",
         "titlePadding": 8,
         "gridColor": GRID,
@@ -174,4 +271,3 @@ _CONFIG = {
         "tickColor": GRID,
     },
 }
-_FRAME: Spec = {"data": {"name": DATA}, "config": _CONFIG}

@@ -9,7 +9,7 @@ from typing import TypeVar
 from generator.basics import display
 from generator.basics.links import AT_ROOT, IN_EXHIBIT, Link
 from generator.draw import charts, raster
-from generator.draw.panels import Panel
+from generator.draw.panels import Chart, Panel
 from generator.model.identity import Provenance
 from generator.site import evidence, formats
 from generator.site.evidence import Group
@@ -32,6 +32,10 @@ class Origin:
     method: Mapping[str, object]  # the settings behind them
     rounding: Estimate | None  # below float32, the share of definitions that rounding changes
     encoder: Provenance | None = None  # if one read the definitions
+
+    @property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys(run["model"] for run in self.runs))
 
     def as_json(self) -> dict[str, object]:
         first, *others = self.runs
@@ -110,15 +114,15 @@ class Sheet:
         return self._figures[key]
 
     def chart(self, key: str, panels: Sequence[Panel], caption: str, columns: int = 2) -> Part:
-        chart = charts.draw(panels, columns)
-        context = {"chart": chart, "caption": caption}
-        svg = templates(self._source, IN_EXHIBIT).render("chart.svg", context)
+        chart = Chart(panels, min(columns, len(panels)), caption, self.origin.models)
+        svg = charts.whole(chart)
         png = raster.png(svg, scale=1.5)
         self.drawing(key, f"charts/{key}.svg", svg)
         self.file(f"charts/{key}.png", png)
         self.preview(png)
         links = {"SVG": self.link(f"charts/{key}.svg"), "PNG": self.link(f"charts/{key}.png")}
-        return self.figure(key, self.part("chart", chart=chart), caption, links)
+        content = self.part("chart", chart=chart, plots=charts.plots(chart))
+        return self.figure(key, content, caption, links)
 
     def offer(self, group: str, name: str, content: str | Part) -> None:
         """A value or a figure under a name that the author chose.
@@ -164,7 +168,7 @@ class Sheet:
         """Fill the kind's template, which sets `lead` and then writes the rest of the page."""
         out, own_pages = self.out, templates(self._source, IN_EXHIBIT)
         out.finding = out.values["finding"]
-        out.models = list(dict.fromkeys(run["model"] for run in self.origin.runs))
+        out.models = self.origin.models
         self.values(model=display.listing(out.models), withheld=self.withheld)
         shared = {"sheet": self, "figures": self._figures, "values": out.values}
         template = f"kinds/{self.settings.kind}.html"

@@ -1,0 +1,124 @@
+"""Charts as a visitor meets them: on a phone, by pointer and by keyboard."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from generator.site.formats import slug
+from tests.conftest import Site
+
+PHONE, LAPTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
+LONG_THEME = "a theme with a name that is much too long for any margin"
+MARKS = ".role-mark [aria-label]:visible"
+
+
+def figure(exhibit, key):
+    return f"#figure-{slug(exhibit)}-{key}"
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory, tiny_model):
+    site = Site(tmp_path_factory.mktemp("charts"), tiny_model("llama"))
+    small = {"samples": 4, "length": 3}
+    site.exhibit("zone", "token-zone", themes={LONG_THEME: ["the"], "<b>": ["a"]}, **small)
+    for name in ["near", "far"]:  # alike, so that each dot of one falls on a dot of the other
+        site.exhibit(name, "strata", radii=[0.5, 1, 2], themes={"the": ["the"]}, **small)
+    site.exhibit("both", "comparison", exhibits=["near", "far"], labels=["Near", "Far"])
+    site.exhibit("walk", "walk", tokens=["king", "moon"], steps=5, length=3)
+    site.exhibit("tree", "tree", nodes=40, length=14, top=2, cutoff=1e-30)
+    figures = ["zone.themes", "zone.distances", "both.chart", "walk.likeness", "tree.tree"]
+    placed = "".join(f"\n\n[[{key}]]" for key in [*figures, "tree.branches"])
+    site.write("all.md", f'+++\ntitle = "All"\n+++{placed}\n')
+    site.run()
+    return site
+
+
+@pytest.fixture
+def visit(browser, reports):
+    pages = []
+
+    def open_page(**options):
+        pages.append(browser.new_page(**options))
+        pages[-1].set_default_timeout(15_000)
+        pages[-1].goto((reports.gallery / "all.html").as_uri())
+        return pages[-1]
+
+    yield open_page
+    for page in pages:
+        page.close()
+
+
+def test_figures_are_legible_on_a_phone_and_say_when_they_scroll(visit):
+    page = visit(viewport=PHONE)
+    sizes = page.locator("figure svg:visible text:not(:empty)").evaluate_all(
+        """texts => texts.map((text) => {
+          const svg = text.closest("svg");
+          const scale = svg.getBoundingClientRect().width / svg.viewBox.baseVal.width;
+          return scale * parseFloat(text.closest("[font-size]").getAttribute("font-size"));
+        })"""
+    )
+    assert len(sizes) > 50 and min(sizes) >= 11
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    notice = "caption => getComputedStyle(caption, '::before').content"
+    assert "Scrolls" in page.locator(f"{figure('tree', 'tree')} figcaption").evaluate(notice)
+    assert page.locator(f"{figure('zone', 'themes')} figcaption").evaluate(notice) == "none"
+    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response
+    assert not [v["id"] for v in found["violations"] if v["impact"] in ("serious", "critical")]
+
+
+def test_each_figure_is_one_tab_stop_with_arrow_keys_inside(visit):
+    page = visit(viewport=LAPTOP)
+    reached = []
+    for _ in range(page.locator("a[href]:not(figure *), figure").count()):
+        page.keyboard.press("Tab")
+        reached.append(page.evaluate("document.activeElement.closest('figure')?.id"))
+    assert list(filter(None, reached)) == page.locator("figure").evaluate_all(
+        "all => all.map(figure => figure.id)"
+    )
+
+    page.locator(f"{figure('zone', 'themes')} .chart").focus()
+    page.keyboard.press("End")
+    expect(page.locator(":focus")).to_have_text("Link")
+    for key in ["Home", "ArrowRight", "ArrowDown"]:
+        page.keyboard.press(key)
+    expect(page.locator("a.pointed")).to_contain_text("<b>: ")
+    expect(page.locator("svg .pointed")).to_have_attribute(
+        "aria-label", page.locator("a.pointed").text_content()
+    )
+    page.keyboard.press("Enter")
+    expect(page.locator("section:target h2")).to_have_text("<b>")
+
+
+@pytest.mark.parametrize("viewport", [PHONE, LAPTOP])
+def test_every_dot_leads_to_its_own_series_even_where_two_agree(visit, viewport):
+    page = visit(viewport=viewport, has_touch=True)
+    plot = page.locator(f"{figure('both', 'chart')} .plot", has_text="Different definitions")
+    plot.scroll_into_view_if_needed()
+    dots = plot.locator(MARKS).all()
+    assert len(dots) == 6
+
+    def middle(dot):
+        box = dot.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    for dot in dots:
+        page.mouse.move(*middle(dot))
+        about, link = dot.get_attribute("aria-label"), page.locator("a.pointed")
+        assert link.text_content() == about
+        assert link.get_attribute("href").startswith(about.split(", ")[1].lower() + "/")
+    page.touchscreen.tap(*middle(dots[-1]))
+    expect(page.locator("section:target h2")).to_have_text("Radius 2")
+    expect(page.locator(".eyebrow")).to_contain_text("llama")
+
+
+def test_without_scripts_a_chart_lists_its_links(visit):
+    page = visit(java_script_enabled=False)
+    page.locator(f"{figure('zone', 'themes')} summary").click()
+    page.locator(f"{figure('zone', 'themes')} a", has_text=LONG_THEME).click()
+    expect(page.locator("section:target h2")).to_have_text(LONG_THEME)
+
+
+def test_a_charts_file_has_its_legend_and_names_its_model(reports):
+    svg = reports.page("both/charts/chart.svg")
+    assert all(f">{series}</text>" in svg for series in ["Near", "Far"])
+    assert "llama" in svg and svg.count("<svg") == 1
