@@ -135,23 +135,41 @@ def define(**options: Any) -> None:
 
 @noken.command()
 @click.argument("name")
+@click.option("-o", "--output", "file", type=FOLDER, help="The file.  [default: NAME-PAPER.FORMAT]")
 @click.option(
     "--format",
-    "file_format",
-    type=click.Choice(["svg", "pdf", "png", "plotter"]),
+    type=click.Choice(["pdf", "png", "svg", "plotter", "mp4", "gif"]),
     help="[default: by the file's ending, or pdf]",
 )
-@click.option("-o", "--output", "file", type=FOLDER, help="The file.  [default: NAME-PAPER.FORMAT]")
-@click.option("--paper", default="A3", help="A0 to A6, letter, legal, tabloid, or such as 50x70cm.")
-@click.option("--landscape", is_flag=True, help="Put the paper on its long side.")
-@click.option("--margin", type=click.FloatRange(0), default=20.0, help="In millimetres.")
-@click.option("--bleed", type=click.FloatRange(0, 100), default=0.0, help="In millimetres.")
-@click.option("--fill", is_flag=True, help="Compose an artwork anew, in the paper's proportions.")
-@click.option("--style", help="Instead of the exhibit's own.")
-@click.option("--palette", help="Instead of the exhibit's own.")
+@click.option("--poster", is_flag=True, help="The picture with its title, text and key.")
+@click.option("--label", is_flag=True, help="A card for the wall beside it.")
+@click.option("--variations", type=int, metavar="N", help="A numbered sheet to choose from.")
+@click.option("--pens", type=int, metavar="N", help="A plotter file, for at most so many pens.")
+@click.option("--nib", type=float, help="The pens' width in millimetres.  [default: 0.35]")
+@click.option("--seconds", type=float, help="A film's length.  [default: by the text's]")
+@click.option(
+    "--paper", help="A0 to A6, letter, legal, tabloid, or such as 50x70cm.  [default: A3]"
+)
+@click.option("--size", help="In pixels, such as 1920x1080, instead of paper.")
+@click.option("--landscape/--portrait", default=None, help="Which way the paper lies.")
+@click.option("--margin", type=float, help="In millimetres, or pixels.  [default: 20 on a print]")
+@click.option("--bleed", type=float, help="In millimetres.")
+@click.option(
+    "--fill", is_flag=True, help="Compose the picture anew, to fill the room that it has."
+)
+@click.option("--seed", type=int, help="A number from the sheet of variations.")
+@click.option("--style", help="Instead of the exhibit's own, as are the options below.")
+@click.option("--palette", help="Such as harbour or nocturne.")
+@click.option("--contrast", type=float, help="Of size, 0 to 3.")
+@click.option("--density", type=float, help="The share of the shapes that are painted, 0.1 to 1.")
+@click.option("--line-weight", type=float, help="Times the usual, 0.25 to 4.")
+@click.option("--bare-paper", type=float, help="The share that is left bare, 0 to 0.9.")
 @shared("source")
 def export(**options: Any) -> None:
-    """Write the artwork or slice NAME for a printer or a plotter."""
+    """Write the picture NAME as a print, a poster, a label, a plotter file or a film.
+
+    It needs the results of a build, and loads no model.
+    """
     from generator.commands.export import export
 
     export(**options)

@@ -9,19 +9,19 @@ from typing import Any
 
 from generator.api import notebook
 from generator.basics.files import write_atomically
-from generator.build import prints
 from generator.build.project import Project
 from generator.build.renderer import render
 from generator.draw import raster
-from generator.draw.printing import Paper
 from generator.errors import NokenError, blame
 from generator.kinds.painted import Painted
 from generator.results.gate import Gate
+from generator.show.request import Request, ending_of
 from generator.site.rendering import Rendering
 from generator.site.tables import Record
 from generator.source.validation import suggest
 
 PNG_SCALE = 2
+DRAWINGS = ["svg", "pdf", "png"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Figure:
     def save(self, path: str | Path) -> Path:
         """Write it as .svg, .png or .pdf."""
         path = Path(path)
-        match prints.format_of(path):
+        match ending_of(path, DRAWINGS):
             case "png":
                 content = raster.png(self.svg, PNG_SCALE)
             case "pdf":
@@ -116,21 +116,33 @@ class Picture(Exhibit):
         """The picture, as the gallery's art.svg has it."""
         return self.figures["art"].svg
 
+    def save(self, path: str | Path, figure: str | None = None, **options: Any) -> Path:
+        """Write it as the gallery has it, or with any of `export`'s options, or as .mp4 or .gif."""
+        is_film = Path(path).suffix.lower() in (".mp4", ".gif")
+        if not (options or is_film):
+            return super().save(path, figure)
+        if figure not in (None, "art"):
+            raise NokenError(f"`{figure}` can only be saved as it is.", "Leave out the options.")
+        return self.export(path, **options)
+
     def export(
         self,
         path: str | Path,
-        paper: str = "A3",
-        landscape: bool = False,
-        margin: float = 20.0,
-        bleed: float = 0.0,
+        paper: str | None = None,
+        landscape: bool | None = None,
+        margin: float | None = None,
+        bleed: float | None = None,
         fill: bool = False,
         plotter: bool = False,
+        **options: object,
     ) -> Path:
-        """Write it for print, as `noken export` does. `margin` and `bleed` are in millimetres."""
-        path, sheet = Path(path), Paper.parse(paper, landscape, margin, bleed)
-        file_format = "plotter" if plotter else prints.format_of(path)
-        write_atomically(path, prints.make(self._project, self.name, file_format, sheet, fill, {}))
-        return path
+        """Write it as `noken export` does, with its options: `poster=True`, `pens=4`, `seed=7`."""
+        from generator.show.export import export
+
+        options |= {"paper": paper, "landscape": landscape, "margin": margin, "bleed": bleed}
+        options |= {"fill": fill, "format": "plotter" if plotter else options.get("format")}
+        export(self._project, self.name, Request.read(options, Path(path)), Path(path))
+        return Path(path)
 
     def _repr_svg_(self) -> str:
         return self.svg

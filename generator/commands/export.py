@@ -1,32 +1,14 @@
-"""`noken export`: a picture for a printer or a plotter, from stored results."""
+"""`noken export`: a picture for a wall, a plotter or a screen, from stored results."""
 
 from pathlib import Path
 
 from generator.basics import terminal
-from generator.basics.files import write_atomically
-from generator.build import prints
 from generator.build.project import Project
-from generator.draw.printing import Paper
+from generator.show import export as show
+from generator.show.request import Request
 
 
-def export(
-    name: str,
-    source: Path,
-    file_format: str | None,
-    file: Path | None,
-    paper: str,
-    landscape: bool,
-    margin: float,
-    bleed: float,
-    fill: bool,
-    **choices: str | None,
-) -> None:
-    file_format = file_format or (prints.format_of(file) if file else "pdf")
-    sheet = Paper.parse(paper, landscape, margin, bleed)
+def export(name: str, source: Path, file: Path | None, **options: object) -> None:
+    request = Request.read(options, file)
     project = Project.open(source, frozen=True, drafts=True)
-    chosen = {key: value for key, value in choices.items() if value}
-    content = prints.make(project, name, file_format, sheet, fill, chosen)
-    ending = "plotter.svg" if file_format == "plotter" else file_format
-    file = file or Path(f"{name}-{paper.lower()}.{ending}")
-    write_atomically(file, content)
-    terminal.say(f"Wrote {file}: {sheet.width:g} × {sheet.height:g} mm.")
+    terminal.say(show.export(project, name, request, file or request.file_name(name)))

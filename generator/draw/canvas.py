@@ -144,6 +144,26 @@ class Picture:
                 yield patch, ground + patch.tint * (colour - ground)
 
     @cached_property
+    def own_patches(self) -> dict[int, Patch]:
+        """By cell, the patch that is its shape. Others, such as an island, belong to many cells."""
+        bounds = shapely.bounds(self.cells.shapes)
+        return {
+            patch.mark: patch
+            for patch in self.patches
+            if patch.mark is not None
+            and patch.role in ("figure", "grain")
+            and np.allclose(patch.shape.bounds, bounds[patch.mark], atol=0.5)
+        }
+
+    @property
+    def figures(self) -> Array:
+        """Each cell as it is painted, with any holes that its outline lacks."""
+        shapes = self.cells.shapes.copy()
+        for mark, patch in self.own_patches.items():
+            shapes[mark] = patch.shape
+        return shapes
+
+    @cached_property
     def colours(self) -> list[str]:
         return to_hex(self.lab)
 

@@ -14,7 +14,24 @@ def png(svg: str, scale: float) -> bytes:
 
 
 def pdf(svg: str) -> bytes:
-    return bytes(vl_convert.svg_to_pdf(svg))
+    return bytes(vl_convert.svg_to_pdf(for_print(svg)))
+
+
+def for_print(svg: str) -> str:
+    """With each pattern's translucency moved from its strokes to what it fills.
+
+    Ghostscript and Poppler draw a pattern of translucent strokes with dark fringes.
+    """
+    from lxml import etree
+
+    root = etree.fromstring(svg.encode(), etree.XMLParser(huge_tree=True))
+    for pattern in root.iterfind(".//{*}pattern"):
+        opacities = {stroke.get("stroke-opacity") for stroke in pattern}
+        if len(opacities) == 1 and (opacity := opacities.pop()):
+            etree.strip_attributes(pattern, "stroke-opacity")
+            for filled in root.iterfind(f".//*[@fill='url(#{pattern.get('id')})']"):
+                filled.set("fill-opacity", opacity)
+    return str(etree.tostring(root, encoding="unicode"))
 
 
 def webp(picture: bytes, width: int, quality: int = 82) -> bytes:

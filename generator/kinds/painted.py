@@ -1,7 +1,7 @@
 """What `artwork` and `slice` share: a palette, and the files and viewer of a picture."""
 
 from collections.abc import Iterable, Mapping
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from generator.draw.cells import corners
 from generator.draw.palettes import PALETTES, Palette
 from generator.errors import NokenError
 from generator.kinds.kind import Kind
+from generator.kinds.placard import Placard
 from generator.site import formats
 from generator.site.sheet import Sheet
 from generator.site.templating import Part
@@ -27,6 +28,9 @@ NOT_IN_RECIPE = {"text", "model", "revision", "description", "order", "draft", "
 class Painted(Kind[R], Generic[R]):
     palette: str | None = None
 
+    is_read: ClassVar[bool] = True  # its shapes are words, which a film can follow
+    lies_wide: ClassVar[bool] = False  # its exports are in landscape, unless one asks otherwise
+
     @property
     def usual_palette(self) -> str:
         return "harbour"
@@ -38,6 +42,9 @@ class Painted(Kind[R], Generic[R]):
         return known[name]
 
     def picture(self, results: R, site: SiteSettings) -> Picture:
+        raise NotImplementedError
+
+    def placard(self, results: R, picture: Picture, site: SiteSettings) -> Placard:
         raise NotImplementedError
 
     def recipe(self, title: str, site: SiteSettings, provenance: Mapping[str, object]) -> Recipe:

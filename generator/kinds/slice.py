@@ -17,6 +17,7 @@ from generator.errors import NokenError
 from generator.kinds.kind import Defining
 from generator.kinds.named import Named, declare
 from generator.kinds.painted import Painted, for_viewer
+from generator.kinds.placard import KeyEntry, Placard
 from generator.questions.measuring import Gist, Locate, Location, Measure
 from generator.results.lookup import Lookup
 from generator.site.evidence import Group
@@ -32,6 +33,7 @@ from generator.space.points import Centroid, Point
 from generator.space.table import Array
 
 LISTED = 12  # territories, on the page
+KEYED = 6  # and on a poster or a label
 FEWEST_A_ROUND = 200
 
 
@@ -79,6 +81,8 @@ class Slice(Painted[Map], Defining[Map]):
     tokens: Annotated[Points, Field(min_length=2, max_length=3)]
     samples: Annotated[int, Field(ge=10, le=20_000)] = 1500
     extent: Annotated[float, Field(ge=1.1, le=1000)] = 1.7
+
+    is_read = False
 
     def check(self, site: SiteSettings, used: Sequence[ExhibitSettings]) -> None:
         self.colours(site)
@@ -130,6 +134,18 @@ class Slice(Painted[Map], Defining[Map]):
         landmarks = [(landmark.label, landmark.place * SIDE) for landmark in results.landmarks]
         territories.paint(picture, results.owners, names, landmarks)
         return picture
+
+    def placard(self, results: Map, picture: Picture, site: SiteSettings) -> Placard:
+        through = display.listing([landmark.in_a_sentence for landmark in results.landmarks])
+        largest = np.argsort(-np.bincount(results.owners, picture.cells.areas), kind="stable")
+        firsts = [results.firsts[land] for land in largest[:KEYED]]
+        return Placard(
+            "A language model keeps its words as points in a space that is almost empty. This is a "
+            f"flat cut through it, by way of {through}. The model was asked what "
+            f"{len(results.definitions):,} points on the cut would mean.",
+            "Each territory is one answer. Like colours have like words.",
+            [KeyEntry(picture.colours[i], _label(results.definitions[i].text)) for i in firsts],
+        )
 
     def rows(self, results: Map) -> Iterator[Row]:
         for (x, y), definition in zip(results.places.tolist(), results.definitions, strict=True):

@@ -16,9 +16,11 @@ from generator.draw.styles import STYLES
 from generator.errors import NokenError
 from generator.kinds.artwork import page, records
 from generator.kinds.artwork.composition import Composition, Look
+from generator.kinds.artwork.placard import describe
 from generator.kinds.artwork.token_cells import TokenCells
 from generator.kinds.artwork.word_marks import WordMarks
 from generator.kinds.painted import NOT_IN_RECIPE, Painted
+from generator.kinds.placard import Placard
 from generator.questions.interpreting import FindThemes, FindWords, SortWords
 from generator.questions.placing import ATLAS_SIDE, Atlas, Colour, Grammar, LayOut, Sites
 from generator.questions.predicting import Predict, SampleReference, Tokenise
@@ -168,6 +170,9 @@ class Artwork(Painted[Composition]):
 
     def picture(self, results: Composition, site: SiteSettings) -> Picture:
         return results.paint(self.look(site))
+
+    def placard(self, results: Composition, picture: Picture, site: SiteSettings) -> Placard:
+        return describe(self, results, picture, self.look(site))
 
     def table(self, results: Composition, lookup: Lookup, site: SiteSettings) -> list[Record]:
         picture = self.picture(results, site)

@@ -1,0 +1,1 @@
+"""Exports from stored results: prints, posters, labels, variations, plotter files and films."""

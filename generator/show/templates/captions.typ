@@ -1,0 +1,25 @@
+// A page for each state of one card: read so far, and with or without a guess at the next word.
+#import "parts.typ": *
+#show: sheet
+#set par(linebreaks: "simple", leading: 0.5em, spacing: 0.5em) // so that no line is broken anew
+
+#let lines-of(state) = for line in data.lines {
+  let shown(span) = span.reading < state.reading or span.reading == state.reading and (
+    state.guess == none or span.text.trim() == ""
+  )
+  let spans = line.spans.filter(shown).map(tinted)
+  if state.guess != none and line.spans.any(span => span.reading == state.reading and not shown(span)) {
+    spans.push(strike(stroke: 0.03em, text(faint, style: "italic", state.guess)))
+  }
+  if spans != () { par(spans.join()) }
+}
+
+#in-language(data.wording, context {
+  let depth = height - 0.2 * data.size * 1mm
+  let whole = lines-of(data.states.last())
+  let size = largest(data.size * 0.5mm, data.size * 1mm, size => height-of(text(size, whole), width) <= depth)
+  for state in data.states {
+    pagebreak(weak: true)
+    block(width: 100%, height: height, breakable: false, inset: (top: 0.15 * size), text(size, lines-of(state)))
+  }
+})
