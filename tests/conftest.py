@@ -179,3 +179,33 @@ def browser():
     installed = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=next(filter(None, installed), None))
+
+
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """A gallery with each form and a few reports, and its address under a sub-path."""
+    from tests import visits
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("generator.build.processes.FEWEST_IN_PARALLEL", 1000)
+        site = visits.small_gallery(tmp_path_factory.mktemp("small"))
+    with visits.served(site) as site.address:
+        yield site
+
+
+@pytest.fixture
+def enter(browser, small):
+    """Opens a page of the small gallery, from file:// unless told. No script may fail on it."""
+    pages, faults = [], []
+
+    def open_page(path, root=None, **options):
+        page = browser.new_page(**{"reduced_motion": "reduce"} | options)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto((root or f"{small.gallery.as_uri()}/") + path)
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults

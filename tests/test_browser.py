@@ -119,7 +119,7 @@ def test_no_link_is_broken_and_no_page_is_heavy(showcase):
 
 def test_the_keyboard_reaches_everything(visit):
     page = visit("low-water/index.html")
-    wanted = page.locator("a[href], button, [tabindex='0']").count()
+    wanted = page.locator("a[href], button, [tabindex='0']").locator("visible=true").count()
     for _ in range(wanted):
         page.keyboard.press("Tab")
         page.evaluate("document.activeElement.dataset.reached = 1")
@@ -177,15 +177,15 @@ def test_pointing_at_a_cell_marks_its_token_and_the_reverse(visit, showcase):
     expect(page.locator(".readout")).to_contain_text(
         f"expected {token['predicted_text'].replace(' ', '·')}. Probability"
     )
-    outline = page.locator(".halo").get_attribute("points")
-    page.locator(".passage span").nth(20).hover()
-    assert page.locator(".halo").get_attribute("points") not in ("", outline)
+    outline = page.locator(".halo").get_attribute("d")
+    page.locator(".passage span").nth(20).click()
+    assert page.locator(".halo").get_attribute("d") not in ("", outline)
 
     page.get_by_label("Zoom in").click()
     before = page.locator(".lens").bounding_box()["x"]
     page.locator(".stage").drag_to(page.locator(".stage"), target_position={"x": 300, "y": 300})
     assert page.locator(".lens").bounding_box()["x"] < before
-    page.get_by_text("Full screen").click()
+    page.get_by_label("Full screen").click()
     expect(page.locator(".viewer:fullscreen")).to_be_visible()
 
 

@@ -2,6 +2,8 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -18,14 +20,29 @@ LETTER = 0.46  # the average width of a serif letter, in em
 DARK, LIGHT = "#1d1b19", "#fbf8f1"
 
 
+@dataclass(frozen=True)
+class Lands:
+    cells: Cells
+    owners: Array  # each cell's territory
+
+    @cached_property
+    def shapes(self) -> list[shapely.Geometry]:
+        # Rounded, so that neighbours' shared corners are equal and their edges cancel.
+        cells = shapely.set_precision(self.cells.shapes, 0.01)
+        return [shapely.union_all(cells[self.owners == n]) for n in range(self.owners.max() + 1)]
+
+    @cached_property
+    def borders(self) -> list[list[Array]]:
+        return _smooth(self.shapes, self.cells.size)
+
+
 def paint(
-    picture: Picture, owners: Array, names: Sequence[str], landmarks: Sequence[tuple[str, Array]]
+    picture: Picture, lands: Lands, names: Sequence[str], landmarks: Sequence[tuple[str, Array]]
 ) -> None:
-    """`owners` is each cell's territory, `names` each territory's label or an empty string."""
+    """`names` is each territory's label, or an empty string."""
     cells, canvas = picture.cells, picture.canvas
-    members = [np.flatnonzero(owners == index) for index in range(len(names))]
-    lands = merge(cells, owners)
-    borders = ["".join(map(outline, rings)) for rings in smooth_borders(lands, cells.size)]
+    members = [np.flatnonzero(lands.owners == index) for index in range(len(names))]
+    borders = ["".join(map(outline, rings)) for rings in lands.borders]
     canvas.begin(fill_rule="evenodd", stroke_width=0.8, stroke_linejoin="round")
     for border, inside in zip(borders, members, strict=True):
         canvas.path(border, fill=picture.colours[inside[0]], stroke=picture.colours[inside[0]])
@@ -37,20 +54,14 @@ def paint(
 
     taken = [_landmark(picture, name, place) for name, place in landmarks]
     canvas.begin(font_family=SERIF, font_style="italic", text_anchor="middle")
-    for index in np.argsort(-shapely.area(lands), kind="stable")[:80]:
-        free = lands[index].buffer(5).difference(shapely.union_all(taken))
+    for index in np.argsort(-shapely.area(lands.shapes), kind="stable")[:80]:
+        free = lands.shapes[index].buffer(5).difference(shapely.union_all(taken))
         light = from_hex(picture.colours[members[index][0]])[0, 0] > 0.62
         if names[index] and (box := _label(picture, names[index], free, DARK if light else LIGHT)):
             taken.append(box)
 
 
-def merge(cells: Cells, owners: Array) -> list[shapely.Geometry]:
-    # Rounded, so that neighbours' shared corners are equal and their edges cancel.
-    shapes = shapely.set_precision(cells.shapes, 0.01)
-    return [shapely.union_all(shapes[owners == land]) for land in range(owners.max() + 1)]
-
-
-def smooth_borders(lands: list[shapely.Geometry], size: Array) -> list[list[Array]]:
+def _smooth(lands: list[shapely.Geometry], size: Array) -> list[list[Array]]:
     """Each land's rings, without the zigzag of the cells. Neighbours keep a common border."""
     rings = [corners(shapely.get_rings(shapely.get_parts(land))) for land in lands]
     flat = [ring for own in rings for ring in own]

@@ -1,23 +1,19 @@
 """What `artwork` and `slice` share: a palette, and the files and viewer of a picture."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import ClassVar, Generic, TypeVar
 
-import numpy as np
-
 from generator.draw import raster
-from generator.draw.canvas import MAT, Picture, Recipe
-from generator.draw.cells import corners
+from generator.draw.canvas import Picture, Recipe
 from generator.draw.palettes import PALETTES, Palette
 from generator.errors import NokenError
 from generator.kinds.kind import Kind
 from generator.kinds.placard import Placard
-from generator.site import formats
+from generator.site import formats, viewer
 from generator.site.sheet import Sheet
 from generator.site.templating import Part
 from generator.source.settings import SiteSettings
 from generator.source.validation import suggest
-from generator.space.table import Array
 
 R = TypeVar("R")
 BITMAP_SIDE = 1360
@@ -65,15 +61,12 @@ class Painted(Kind[R], Generic[R]):
         sheet.preview(bitmap, picture.palette.ground, width=440)
         sheet.out.picture = round(width), round(height)
         sheet.out.alt = sheet.out.alt or caption
-        outlines = for_viewer(corners(picture.cells.shapes))
-        sheet.file("cells.js", formats.to_script("nokenCells", {"outlines": outlines, **readouts}))
+        sheet.file("art.js", formats.to_script("nokenArt", svg))  # to save it, even from file://
+        shapes = {**viewer.shapes(picture), **readouts}
+        sheet.file("cells.js", formats.to_script("nokenCells", shapes))
         sheet.figure("art", sheet.part("still"), caption, {sheet.title: sheet.link()})
-        return sheet.part("viewer", vector=len(svg) < LIGHT_SVG, caption=caption)
-
-
-def for_viewer(rings: Iterable[Array]) -> list[list[int]]:
-    """In tenths of a unit, which keeps them whole numbers."""
-    return [np.round((ring + MAT) * 10).astype(int).ravel().tolist() for ring in rings]
+        vector, ground = len(svg) < LIGHT_SVG, picture.palette.ground
+        return sheet.part("viewer", vector=vector, ground=ground, caption=caption)
 
 
 def palettes(site: SiteSettings) -> dict[str, Palette]:

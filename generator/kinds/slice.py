@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -16,14 +17,16 @@ from generator.draw.tones import Tones
 from generator.errors import NokenError
 from generator.kinds.kind import Defining
 from generator.kinds.named import Named, declare
-from generator.kinds.painted import Painted, for_viewer
+from generator.kinds.painted import Painted
 from generator.kinds.placard import KeyEntry, Placard
 from generator.questions.measuring import Gist, Locate, Location, Measure
+from generator.questions.writing import Define
 from generator.results.lookup import Lookup
 from generator.site.evidence import Group
 from generator.site.sheet import Sheet
 from generator.site.tables import Row
 from generator.site.templating import Context
+from generator.site.viewer import Light, in_tenths
 from generator.source.fields import Points
 from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.space import planes
@@ -35,6 +38,11 @@ from generator.space.table import Array
 LISTED = 12  # territories, on the page
 KEYED = 6  # and on a poster or a label
 FEWEST_A_ROUND = 200
+FINISHED_LENGTH = 60  # tokens
+FINISHED = (
+    "The points of a territory agree on how its definition begins. Each of these is written on "
+    "from a territory’s middle, and its other points may end otherwise."
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,12 @@ class Map:
     axes: Array  # each territory's colour coordinates
     landmarks: list[Landmark]
     side: float  # in token radii
+    finished: dict[int, Definition]  # by territory, for those that `length` cut short
+
+    @cached_property
+    def lands(self) -> territories.Lands:
+        cells = voronoi(self.places * SIDE, np.array([SIDE, SIDE], float))
+        return territories.Lands(cells, self.owners)
 
 
 @dataclass(frozen=True)
@@ -67,14 +81,29 @@ class Territory:
     text: str
     area: float  # as a share of the map
     colour: str
+    finished: str | None  # how it goes on from the territory's middle, if it was cut short
 
     @property
     def label(self) -> str:
         return _label(self.text)
 
     @property
+    def in_full(self) -> str:
+        return display.one_line(_label(self.finished or self.text))
+
+    @property
     def share(self) -> str:
         return display.percent(self.area) if self.area >= 0.001 else display.chance(self.area)
+
+    @property
+    def readout(self) -> dict[str, str]:
+        """`shared` is what the whole territory says, and `rest` how its middle goes on."""
+        shared = display.one_line(" ".join(self.text.split())) if self.finished else self.in_full
+        return {"shared": shared, "rest": self.in_full.removeprefix(shared), "share": self.share}
+
+    def light(self, number: int) -> Light:
+        label, note = display.shorten(self.in_full, 110), f"It covers {self.share} of the map."
+        return Light(f"territory-{number + 1}", label, self.colour, note, [number])
 
 
 class Slice(Painted[Map], Defining[Map]):
@@ -97,9 +126,14 @@ class Slice(Painted[Map], Defining[Map]):
         axes = lookup.ask(Gist(lookup.model, sentences, np.bincount(owners).tolist()))
         measures = lookup.ask(Measure(lookup.model))
         replies = [lookup.ask(Locate(lookup.model, corner)) for corner in corners]
+        finished = lookup.optional(
+            "the territories’ finished definitions",
+            lambda lookup: self._finish(lookup, corners, places, found),
+        )
         landmarks, side = self._survey([reply.one() for reply in replies])
         side /= measures.one().radius
-        return Map(places, found, owners, firsts, np.array(axes.one()), landmarks, side)
+        colouring = np.array(axes.one())
+        return Map(places, found, owners, firsts, colouring, landmarks, side, finished or {})
 
     def _sample(self, lookup: Lookup, corners: tuple[Point, ...]) -> tuple[Array, list[Definition]]:
         """In rounds, each of which looks more closely where the definition changes."""
@@ -112,6 +146,22 @@ class Slice(Painted[Map], Defining[Map]):
             owners, _ = _territories(found)
             batch = planes.next_places(places, owners, max(FEWEST_A_ROUND, len(found) // 4))
         return places, found
+
+    def _finish(
+        self, lookup: Lookup, corners: tuple[Point, ...], places: Array, found: list[Definition]
+    ) -> dict[int, Definition]:
+        """Define the middle of each territory that was cut short again, at greater length."""
+        owners, firsts = _territories(found)
+        cut = [land for land, first in enumerate(firsts) if found[first].length == self.length]
+        if not cut or self.length >= FINISHED_LENGTH:
+            return {}
+        middles = Plane(corners, self.extent, np.array([_middle(places[owners == n]) for n in cut]))
+        question = Define(lookup.model, self.prompt, FINISHED_LENGTH, middles, len(cut))
+        return {
+            land: whole
+            for land, whole in zip(cut, lookup.ask(question).all(), strict=True)
+            if _goes_on(found[firsts[land]], whole)
+        }
 
     def _survey(self, corners: list[Location]) -> tuple[list[Landmark], float]:
         """Where the three points lie on the map, and its side in the model's units."""
@@ -128,11 +178,12 @@ class Slice(Painted[Map], Defining[Map]):
         names = ["" if each.withheld else _label(each.text) for each in definitions]
         withheld = np.array([[each.withheld] for each in definitions])
         axes = np.where(withheld, 0, results.axes)[results.owners]
-        cells = voronoi(results.places * SIDE, np.array([SIDE, SIDE], float))
         palette = self.colours(site)
-        picture = Picture(cells, Tones.of_differences(axes, palette), palette, Canvas())
+        picture = Picture(
+            results.lands.cells, Tones.of_differences(axes, palette), palette, Canvas()
+        )
         landmarks = [(landmark.label, landmark.place * SIDE) for landmark in results.landmarks]
-        territories.paint(picture, results.owners, names, landmarks)
+        territories.paint(picture, results.lands, names, landmarks)
         return picture
 
     def placard(self, results: Map, picture: Picture, site: SiteSettings) -> Placard:
@@ -154,11 +205,13 @@ class Slice(Painted[Map], Defining[Map]):
     def render(self, results: Map, sheet: Sheet) -> Context:
         found, picture = results.definitions, self.picture(results, sheet.site)
         areas = np.bincount(results.owners, picture.cells.areas) / SIDE**2
+        endings = {land: whole.text.strip() for land, whole in results.finished.items()}
         lands = [
-            Territory(found[first].text.strip(), area, picture.colours[first])
-            for first, area in zip(results.firsts, areas.tolist(), strict=True)
+            Territory(found[first].text.strip(), area, picture.colours[first], endings.get(land))
+            for land, (first, area) in enumerate(zip(results.firsts, areas.tolist(), strict=True))
         ]
-        ranked = sorted(lands, key=lambda land: -land.area)
+        by_area = sorted(range(len(lands)), key=lambda number: -lands[number].area)
+        ranked = [lands[number] for number in by_area]
         samples = list(zip(results.places.tolist(), picture.colours, found, strict=True))
         declare((each.point for each in results.landmarks if each.point), sheet)
         data = {
@@ -176,6 +229,10 @@ class Slice(Painted[Map], Defining[Map]):
         sheet.json("data.json", data, "Points and territories")
         everything = Group("all", "Commonest first", found)
         sheet.evidence("evidence", "Definitions on the plane", [everything])
+        if results.finished:
+            whole = [results.finished[number] for number in by_area if number in results.finished]
+            each = Group("all", "Commonest first, then largest", whole, FINISHED)
+            sheet.evidence("finished", "Each territory’s definition, finished", [each])
         through = display.listing([landmark.in_a_sentence for landmark in results.landmarks])
         sheet.values(
             finding=f"The plane through {through} divides into {len(lands):,} territories; the "
@@ -183,19 +240,23 @@ class Slice(Painted[Map], Defining[Map]):
             territories=f"{len(lands):,}",
             samples=f"{len(found):,}",
         )
-        size = picture.cells.size
-        borders = territories.smooth_borders(territories.merge(picture.cells, results.owners), size)
+        rings = [in_tenths(own) for own in results.lands.borders]
         readouts = {
-            "borders": [for_viewer(rings) for rings in borders],
-            "owners": results.owners.tolist(),
-            "lands": [[display.one_line(land.label), land.share] for land in lands],
+            "outlines": [outline for outline, *_ in rings],
+            "rings": {number: others for number, (_, *others) in enumerate(rings) if others},
+            "lands": [land.readout for land in lands],
         }
         caption = (
             f"{len(found):,} definitions on a square {display.number(results.side)} token radii "
             "across, sampled more closely where they change. Like colours have like words."
         )
         viewer = self.publish_picture(picture, sheet, readouts, caption)
-        return {"viewer": viewer, "lands": ranked[:LISTED]}
+        key = [lands[number].light(number) for number in by_area[:LISTED]]
+        return {
+            "viewer": viewer,
+            "key": sheet.part("lights", lights=key),
+            "finished": bool(results.finished),
+        }
 
 
 def _territories(found: list[Definition]) -> tuple[Array, list[int]]:
@@ -203,6 +264,20 @@ def _territories(found: list[Definition]) -> tuple[Array, list[int]]:
     firsts = dict(sorted(first_of_each(found).items()))
     numbers = {wording: number for number, wording in enumerate(firsts)}
     return np.array([numbers[definition.wording] for definition in found]), list(firsts.values())
+
+
+def _middle(places: Array) -> Array:
+    """The one nearest to their mean. Rounding leaves no tie to the machine."""
+    return np.asarray(
+        places[np.linalg.norm(places - places.mean(axis=0), axis=1).round(8).argmin()]
+    )
+
+
+def _goes_on(beginning: Definition, whole: Definition) -> bool:
+    """Whether `whole` can be shown as the rest of it. Near a border, rounding may tip it over."""
+    if beginning.withheld or whole.withheld:
+        return False
+    return whole.text.startswith(beginning.text) and whole.length > beginning.length
 
 
 def _label(text: str) -> str:

@@ -29,6 +29,9 @@ class Searchable:
 @dataclass
 class Rendering:
     finding: str = ""  # one or two sentences, as text
+    lede: str = ""  # the same as HTML, if it has a link
+    credit: str = ""  # who wrote the text, and when
+    language: str = ""  # of the text, if the author gave it
     lead: str = ""  # HTML before the author's commentary
     body: str = ""  # and after it
     # What Markdown can place, by key. A figure has its HTML for each way up to the root.

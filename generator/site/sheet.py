@@ -74,6 +74,11 @@ class Sheet:
         if label:
             self.downloads.append((name, label))
 
+    def saved_as(self, file: str) -> str:
+        """The name under which a visitor's browser saves one of its files."""
+        path = Path(file)
+        return self.name + (path.suffix if path.stem == "art" else f"-{path.name}")
+
     def json(self, name: str, data: Mapping[str, object], label: str = "") -> None:
         """Definitions and estimates can be put in as they are."""
         head = {"format_version": FORMAT_VERSION, "provenance": self.provenance}

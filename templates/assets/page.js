@@ -1,24 +1,31 @@
-// Filters the definitions of an evidence page as the reader types.
-for (const form of document.querySelectorAll("[data-filter]")) {
-  const input = form.querySelector("input");
-  const lines = [...document.querySelectorAll(".tally li")].map((line) => ({
-    line,
-    count: "again" in line.dataset ? 0 : Number(line.firstChild.textContent), // listed under two themes
-    text: line.lastChild.textContent.toLowerCase(),
-  }));
-  const filter = () => {
-    const wanted = input.value.trim().toLowerCase();
-    let shown = 0;
-    for (const { line, count, text } of lines) {
-      line.hidden = !text.includes(wanted);
-      if (!line.hidden) shown += count;
-    }
-    form.querySelector("output").value = wanted ? `${shown.toLocaleString("en")} found on this page` : "";
-  };
-  form.hidden = false;
-  form.addEventListener("input", filter);
-  form.addEventListener("submit", (event) => event.preventDefault());
-  // The site's search sends its query along.
-  input.value = new URLSearchParams(location.search).get("q") ?? "";
-  if (input.value) filter();
+// What the other scripts share. None is a module, because file:// forbids those.
+window.noken = {
+  make: (tag, ...children) => {
+    const element = document.createElement(tag);
+    element.append(...children);
+    return element;
+  },
+
+  // Data comes as a script, because file:// forbids fetching too.
+  load: (src) => new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  }),
+
+  // What a visitor has chosen or typed lives in the address, so that it can be shared.
+  asked: (key) => new URLSearchParams(location.search).get(key),
+  remember(values) {
+    const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value));
+    const address = Object.assign(new URL(location), { search: query });
+    if (address.href !== location.href) history.replaceState(null, "", address);
+  },
+
+  calm: matchMedia("(prefers-reduced-motion: reduce)"),
+};
+
+for (const tag of document.querySelectorAll("[data-language]")) {
+  try {
+    tag.textContent = new Intl.DisplayNames("en", { type: "language" }).of(tag.textContent);
+  } catch {
+    // A tag that the browser cannot name stays as it was written.
+  }
 }

@@ -7,24 +7,26 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import numpy as np
+from markupsafe import Markup
 
 from generator.basics import display
 from generator.draw.canvas import Picture
 from generator.draw.styles import STYLES
-from generator.kinds.artwork import key, legend, records, studies
+from generator.kinds.artwork import key, legend, lights, records, studies
 from generator.kinds.artwork.composition import Composition
-from generator.kinds.artwork.records import Unit
+from generator.kinds.artwork.reader import Reader
+from generator.kinds.artwork.records import DrawnToken, DrawnWord, Unit
 from generator.kinds.artwork.token_cells import TokenCells
 from generator.kinds.artwork.word_marks import WordMarks
 from generator.site.sheet import Sheet
-from generator.site.templating import Context, Part
+from generator.site.templating import Context
 from generator.space.statistics import share
 
 if TYPE_CHECKING:
     from generator.kinds.artwork import Artwork
 
-UNITS_A_PAGE = 5000
-CONTEXT = 6  # tokens or words on each side, in a quoted passage
+SURPRISES = 20  # that a visitor can step through
+HEADLINE = "{} It was most surprised by “{}”, where it expected “{}”."
 KNOWN = (
     "The model knew this text by heart, or much of it. What it foresaw has no colour, so the "
     "picture shows little but the grey shapes of the words."
@@ -51,16 +53,20 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> Context:
         sheet.csv("tokens.csv", [token.record() for token in tokens], "Tokens")
     sheet.json("data.json", data, "Tokens, colours and places" if tokens else "Colours and places")
 
-    units = [each.unit() for each in (words if isinstance(work, WordMarks) else tokens)]
+    keyed = lights.Explained([entry for entries in explained.values() for entry in entries])
+    drawn: Sequence[DrawnWord | DrawnToken] = words if isinstance(work, WordMarks) else tokens
+    units = [each.unit(theme) for each, theme in zip(drawn, keyed.themes_of(work), strict=True)]
+    ending = work.words.ending if isinstance(work, WordMarks) else ""
+    reader = Reader(units, ending, _surprises(work, units), art.language)
     foreseen = share(work.passage.foreseen, len(work.passage))
-    sheet.values(finding=_finding(work, units), tokens=f"{foreseen.total:,}", foreseen=foreseen)
+    sheet.values(tokens=f"{foreseen.total:,}", foreseen=foreseen)
+    _label(art, work, reader, sheet)
     sheet.out.notices += _notices(work, picture)
-    readouts = {"samples": _samples(units)} if work.grouped and units else {}
+    readouts = reader.for_viewer(work.grouped) if units else {"largest": _largest(art, picture)}
     viewer = art.publish_picture(picture, sheet, readouts, _caption(art, work, picture))
     studies.publish(art, work, sheet)
-    ending = work.words.ending if isinstance(work, WordMarks) else ""
-    reader = _readers(units, ending, viewer, sheet) if units else viewer
-    return {"reader": reader, "explained": explained}
+    first_part = reader.publish(viewer, keyed.key(work, picture, units), sheet)
+    return {"reader": first_part, "explained": explained}
 
 
 Explanation = legend.AxisEnd | legend.WordCluster | key.Subject | key.ColouredTheme
@@ -83,54 +89,41 @@ def _explain(art: Artwork, work: Composition, picture: Picture) -> dict[str, Seq
     return found
 
 
-def _readers(units: list[Unit], ending: str, viewer: Part, sheet: Sheet) -> Part:
-    """Set the text beside the picture, over several pages if it is long. Returns the first."""
-    parts = [units[start : start + UNITS_A_PAGE] for start in range(0, len(units), UNITS_A_PAGE)]
-    files = ["index.html", *(f"text-{number}.html" for number in range(2, len(parts) + 1))]
-    readers = []
-    for number, (file, part) in enumerate(zip(files, parts, strict=True), 1):
-        tail = ending if number == len(parts) else ""
-        readers.append(
-            sheet.part("reader", viewer=viewer, units=part, tail=tail, files=files, current=file)
-        )
-        sheet.searchable(sheet.link(file), "Text", (_joined(part) + tail).split("\n"))
-        if number > 1:
-            sheet.page(file, f"Part {number} of {len(parts)}", "part.html", part=readers[-1])
-    return readers[0]
+def _surprises(work: Composition, units: list[Unit]) -> list[int]:
+    """The units that the model missed, the most surprising first."""
+    missed = [index for index, unit in enumerate(units) if unit.expected is not None]
+    missed.sort(key=lambda index: -units[index].surprisal)
+    if isinstance(work, WordMarks):  # its scale has a top, which many words of a long text reach
+        surprise = work.words.columns.surprise.tolist()
+        missed.sort(key=lambda index: -surprise[index])
+    return missed[:SURPRISES]
 
 
-def _samples(units: list[Unit]) -> dict[int, list[object]]:
-    """What the viewer shows of each cell, whose uses may be on other pages."""
-    cells, firsts, counts = np.unique(
-        [u.cell for u in units], return_index=True, return_counts=True
-    )
-    samples: dict[int, list[object]] = {}
-    for cell, first, count in zip(cells.tolist(), firsts.tolist(), counts.tolist(), strict=True):
-        unit = units[first]
-        before = _joined(units[max(0, first - CONTEXT) : first]) + unit.before
-        after = _joined(units[first + 1 : first + 1 + CONTEXT])
-        texts = [unit.text, unit.text if unit.expected is None else unit.expected, before, after]
-        samples[cell] = [*map(display.safe, texts), float(unit.probability), count]
-    return samples
+def _largest(art: Artwork, picture: Picture) -> list[int]:
+    """A private text's surprises, as far as its picture shows them: the largest coloured cells."""
+    if art.form == "cells" and not STYLES[art.style].weighted:
+        return []
+    by_area = np.argsort(-picture.cells.areas, kind="stable").tolist()
+    return [cell for cell in by_area if picture.tones.strength[cell] > 0][:SURPRISES]
 
 
-def _joined(units: list[Unit]) -> str:
-    return "".join(unit.before + unit.text for unit in units)
-
-
-def _finding(work: Composition, units: list[Unit]) -> str:
+def _label(art: Artwork, work: Composition, reader: Reader, sheet: Sheet) -> None:
+    """What stands under the title. The word that the finding names leads to its place."""
     if isinstance(work, WordMarks):
         columns = work.words.columns
         foreseen, size = int(columns.foreseen.sum()), display.plural(len(columns.foreseen), "word")
-        surprises = columns.surprise.tolist()
     else:
         foreseen, size = work.passage.foreseen, display.plural(len(work.passage), "token")
-        surprises = [unit.surprisal for unit in units]
     finding = f"The model foresaw {foreseen:,} of this text’s {size}."
-    if units and (worst := units[int(np.argmax(surprises))]).expected is not None:
-        actual, guess = _quotable(worst.text), _quotable(worst.expected)
-        finding += f" It was most surprised by “{actual}”, where it expected “{guess}”."
-    return finding
+    if reader.surprises:
+        worst, address = reader.units[reader.surprises[0]], reader.address(reader.surprises[0])
+        actual, guess = lights.quotable(worst.text), lights.quotable(worst.expected or "")
+        link = Markup('<a href="{}" dir="auto">{}</a>').format(address, actual)
+        sheet.out.lede = Markup(HEADLINE).format(finding, link, guess)
+        finding = HEADLINE.format(finding, actual, guess)
+    sheet.values(finding=finding)
+    sheet.out.credit = ", ".join(filter(None, [art.author, art.date]))
+    sheet.out.language = art.language or ""
 
 
 def _notices(work: Composition, picture: Picture) -> list[str]:
@@ -165,7 +158,3 @@ def _caption(art: Artwork, work: Composition, picture: Picture) -> str:
             "Colour is a word’s subject. An uncoloured word was foreseen, or has none."
         )
     return " ".join(sentences)
-
-
-def _quotable(token: str) -> str:
-    return display.shorten(token, 40) or display.token(token)

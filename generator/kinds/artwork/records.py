@@ -23,6 +23,7 @@ class Unit:
     colour: str
     cell: int
     is_coloured: bool
+    theme: int | None
 
     @property
     def probability(self) -> str:
@@ -62,11 +63,11 @@ class DrawnToken:
             record["withheld"] = True
         return record
 
-    def unit(self) -> Unit:
+    def unit(self, theme: int | None = None) -> Unit:
         token = self.occurrence
         expected = token.predicted_text if token.missed else None
-        cell = self.cell or 0
-        return Unit(token.text, "", expected, token.surprisal, self.colour, cell, token.missed)
+        shown = token.text, "", expected, token.surprisal
+        return Unit(*shown, self.colour, self.cell or 0, token.missed, theme)
 
 
 @dataclass(frozen=True)
@@ -92,10 +93,10 @@ class DrawnWord:
             "cell": self.cell,
         }
 
-    def unit(self) -> Unit:
+    def unit(self, theme: int | None = None) -> Unit:
         word = self.word
         shown = word.text, word.before, word.expected, word.surprisal
-        return Unit(*shown, self.colour, self.cell, self.is_coloured)
+        return Unit(*shown, self.colour, self.cell, self.is_coloured, theme)
 
 
 def tokens(work: Composition, picture: Picture, look: Look) -> list[DrawnToken]:
