@@ -11,7 +11,7 @@ from generator.questions.writing import Define
 def prune(source: Path, delete: bool) -> None:
     project = Project.open(source, frozen=True, drafts=True)
     unused = set(project.store.addresses())
-    unfinished = []
+    unfinished, not_read = [], set(unused)
     for name, exhibit in project.site.exhibits.items():
         survey = project.survey(name)
         if survey.missing or survey.left_out:
@@ -19,7 +19,8 @@ def prune(source: Path, delete: bool) -> None:
             # A block that another overlaps is wanted if that one proves to be damaged.
             for question in survey.asked:
                 unused -= set(project.store.addresses(question.key))
-        unused -= survey.used.keys()
+        not_read -= survey.used.keys()
+    unused &= not_read
     for exhibit in unfinished:
         if doubtful := {a for a in unused if _may_ask_later(exhibit.settings, a.folder)}:
             unused -= doubtful
@@ -38,7 +39,7 @@ def prune(source: Path, delete: bool) -> None:
         if delete:
             path.unlink()
     if not paths:
-        terminal.say("Nothing to remove." if unfinished else "Every stored result is in use.")
+        terminal.say("Nothing to remove." if not_read else "Every stored result is in use.")
     else:
         terminal.say(
             f"Removed {total}." if delete else f"{total}. `noken prune --yes` removes them."
