@@ -55,7 +55,7 @@ def test_wrong_answers_are_computed_again_and_all_others_kept(old):
     assert "results of `pieces` are missing" in old.fail("--frozen")
     assert dict(re.findall(r"compute  (\S+): (.+)", old.run())) == {
         "chat": "3 definitions",
-        "chat-tree": "1 tree",
+        "chat-tree": "1 tree and 1 ranking",
         "misrun": "3 definitions",
         "pieces": "3 definitions",
     }

@@ -328,6 +328,10 @@ def test_walk(study):
     check(study, "crossing/index.html", expected)
 
 
+def chance(probability):
+    return np.format_float_positional(100 * probability, 2, fractional=False, trim="-") + "%"
+
+
 def tree_phrases(study, name):
     data = study.data(name)
 
@@ -336,17 +340,16 @@ def tree_phrases(study, name):
         for child in node["children"]:
             yield from walk(child, depth + 1)
 
-    def crown(node, floor):
-        kept = [child for child in node["children"] if child["cumulative_prob"] >= floor]
-        return 1 + sum(crown(child, floor) for child in kept or node["children"][:1])
-
     nodes, mass = list(walk(data["tree JSON"])), data["mass"]
-    chances = sorted((node["cumulative_prob"] for node, _ in nodes), reverse=True)
     ended = [node for node, depth in nodes if depth == 17 or "." in node["token"]]
     finished = sum(node["cumulative_prob"] for node in ended)
     pruned = [mass[key] for key in ("outside_top", "below_cutoff", "over_budget")]
     assert finished + sum(pruned) == pytest.approx(1, abs=1e-4)
-    yield f"with {crown(data['tree JSON'], chances[54])} of {len(nodes):,} nodes"
+    chances = [each["probability"] for each in data["finished"]]
+    yield f"of at least 3 words, within 17 tokens, has a probability of {chance(max(chances))}."
+    yield f"could have up to {chance(data['bound'])}."
+    yield f"The {len(chances)} definitions that were kept hold {chance(sum(chances))} of the"
+    yield "a full stop, or 17 tokens,"
     yield f"{len(nodes):,} of the tree’s {len(nodes):,} nodes"
     yield f"The nodes is {len(nodes):,}."
     yield (

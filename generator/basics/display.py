@@ -1,6 +1,7 @@
 """Any string, made fit to show: in XML, in HTML and in a terminal."""
 
 import math
+from decimal import Decimal
 
 _SAFE = {
     **{code: 0x2400 + code for code in range(0x20) if chr(code) not in "\t\n"},  # ␀ ␁ ␂ …
@@ -36,7 +37,7 @@ def percent(share: float) -> str:
 
 def chance(probability: float) -> str:
     """A percentage to two figures, however small."""
-    return f"{100 * probability:.2g}%"
+    return f"{Decimal(f'{100 * probability:.2g}'):f}%"
 
 
 def number(value: float) -> str:

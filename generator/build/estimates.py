@@ -16,6 +16,7 @@ from generator.kinds.artwork import Artwork
 from generator.kinds.neighbourhood import Neighbourhood
 from generator.kinds.slice import Slice
 from generator.model.identity import ModelId
+from generator.questions.finishing import Finish
 from generator.questions.growing import Grow
 from generator.questions.interpreting import TITLE_LENGTH, FindThemes, SortWords
 from generator.questions.measuring import Locate, ScoreProbe
@@ -110,6 +111,8 @@ def _tokens(question: AnyQuestion) -> float:
             return question.length + 1
         case Grow():  # in small batches, and with branches that are later dropped
             return 1.7 * min(question.nodes, 1 / question.cutoff)
+        case Finish():  # the second search takes about as much again
+            return 2 * question.beam * question.length
         case Predict():
             return READ_AGAIN * min(len(question.ids), question.window)
         case SortWords():

@@ -1,6 +1,6 @@
 """A tree of definitions, drawn so that it can be read as sentences."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from rich.cells import cell_len
@@ -9,7 +9,7 @@ from generator.basics import display
 from generator.draw.canvas import MONO, Canvas, numbers
 from generator.draw.panels import FAINT, INK, SERIES
 
-SIZE, LETTER, ROW, GAP, MARGIN = 14, 8.43, 23, 44, 14  # a monospace letter is 0.602 em wide
+SIZE, LETTER, ROW, GAP, MARGIN = 14, 8.43, 23, 34, 14  # a monospace letter is 0.602 em wide
 
 
 @dataclass
@@ -18,6 +18,14 @@ class Node:
     probability: float  # cumulative
     id: int | None = None
     children: list["Node"] = field(default_factory=list)  # likeliest first
+    finished: bool = False  # a whole definition ends here
+
+    def child(self, new: "Node") -> "Node":
+        """The child with the same token as `new`, which is added if there is none."""
+        if same := [child for child in self.children if child.id == new.id]:
+            return same[0]
+        self.children.append(new)
+        return new
 
     def floor(self, count: int) -> float:
         """The probability that the `count` likeliest nodes reach."""
@@ -25,12 +33,12 @@ class Node:
 
     def likeliest(self, floor: float) -> "Node":
         kept = [child.likeliest(floor) for child in self.children if child.probability >= floor]
-        return Node(self.token, self.probability, self.id, kept)
+        return replace(self, children=kept)
 
     def crown(self, floor: float) -> "Node":
         """The same, but each branch runs on along its likeliest way, so that it says something."""
         kept = [child for child in self.children if child.probability >= floor] or self.children[:1]
-        return Node(self.token, self.probability, self.id, [child.crown(floor) for child in kept])
+        return replace(self, children=[child.crown(floor) for child in kept])
 
     def run(self) -> tuple[str, "Node"]:
         """The words up to the next fork, and the node at which they end."""
@@ -49,6 +57,7 @@ def draw_tree(root: Node, title: str, ground: str | None = "#ffffff") -> str:
     """A first child continues its parent's row, and each other child starts a row below.
 
     A row holds one left-to-right path and a child lies right of its parent, so nothing overlaps.
+    Only a finished row has a probability, since those of unequal beginnings do not compare.
     """
     canvas = Canvas()
     edges: list[tuple[str, float]] = []
@@ -61,11 +70,12 @@ def draw_tree(root: Node, title: str, ground: str | None = "#ffffff") -> str:
         labels.append((label, x, _level(row), INK))
         end = x + LETTER * cell_len(label)
         if not last.children:
-            labels.append((display.chance(last.probability), end + 9, _level(row), FAINT))
+            ending = display.chance(last.probability) if last.finished else "…"
+            labels.append((ending, end + 9, _level(row), FAINT))
         below = row
         for child in last.children:
             start, stop = np.array([[end + 4, _level(row)], [end + GAP - 4, _level(below)]])
-            bends = np.array([[start[0] + 22, start[1]], [start[0] + 4, stop[1]], stop])
+            bends = np.array([[start[0] + GAP / 2, start[1]], [start[0] + 4, stop[1]], stop])
             edges.append((f"M{numbers(start)}C{numbers(bends)}", child.probability))
             below = place(child, end + GAP, below)
         return max(below, row + 1)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from generator.basics import display
 from generator.draw.panels import Axis, Mark, Panel
 from generator.errors import NokenError
-from generator.kinds.branched import Branched
+from generator.kinds.branched import Branched, Growth
 from generator.kinds.kind import Defining
-from generator.questions.growing import Tree
 from generator.questions.measuring import Locate, Location, ProbeScores, ScoreProbe
 from generator.results.lookup import Lookup
 from generator.site.sheet import Sheet
@@ -28,7 +27,7 @@ class Probed:
     scores: ProbeScores
     location: Location
     definition: Definition
-    tree: Tree
+    growth: Growth
 
 
 class ProbeExhibit(Branched[Probed], Defining[Probed]):
@@ -41,7 +40,7 @@ class ProbeExhibit(Branched[Probed], Defining[Probed]):
 
     @property
     def _probe(self) -> Probe:
-        return Probe(tuple(sorted({word.strip() for word in self.words})), self.seed)
+        return Probe.of(self.words, self.seed)
 
     def point(self, lookup: Lookup) -> Point:
         return self._probe
@@ -60,8 +59,8 @@ class ProbeExhibit(Branched[Probed], Defining[Probed]):
         scores = lookup.ask(ScoreProbe(lookup.model, self._probe))
         location = lookup.ask(Locate(lookup.model, self._probe))
         definition = self.define(lookup, Listed((self._probe,)))
-        tree = self.grow(lookup)
-        return Probed(scores.one(), location.one(), definition.one(), tree.one())
+        growth = self.grow(lookup)
+        return Probed(scores.one(), location.one(), definition.one(), growth)
 
     def rows(self, results: Probed) -> Iterator[Row]:
         yield Row(results.definition, "probe", 0.0)
@@ -78,7 +77,7 @@ class ProbeExhibit(Branched[Probed], Defining[Probed]):
             "others": real.others,
             "held_out": real.estimates,
             "shuffled": control.estimates,
-            **self.publish_tree(results.tree, "the probe’s direction", sheet),
+            **self.publish_tree(results.growth, "the probe’s direction", sheet),
         }
         sheet.json("data.json", data, "Direction, scores and tree")
         sheet.chart(
@@ -87,9 +86,16 @@ class ProbeExhibit(Branched[Probed], Defining[Probed]):
             f"Telling {real.themed} listed words from {real.others:,} others, each judged by a "
             f"classifier that had not seen it ({FOLDS} folds), with 95% intervals.",
         )
-        sheet.searchable(sheet.link(), "Definition", [text])
+        likeliest = results.growth.likeliest
+        subject = f"direction of these {real.themed} words"
+        opening = f"The {subject}"
+        if likeliest:
+            opening = (
+                f"The likeliest finished definition found for the {subject} is “{likeliest}”. It"
+            )
+        sheet.searchable(sheet.link(fragment="words"), "Definition", [text])
         sheet.values(
-            finding=f"The direction of these {real.themed} words is defined as “{text}” and picks "
+            finding=f"{opening} picks "
             f"out {display.percent(real.estimates['recall'].value)} of them when held out, against "
             f"{display.percent(control.estimates['recall'].value)} with shuffled labels.",
             definition=text,

@@ -7,9 +7,9 @@ from typing import Annotated
 from pydantic import Field
 
 from generator.errors import NokenError
-from generator.kinds.branched import Branched
+from generator.kinds import finished
+from generator.kinds.branched import Branched, Growth
 from generator.kinds.named import Named, declare, note_scale
-from generator.questions.growing import Tree
 from generator.questions.measuring import Locate, Location
 from generator.results.lookup import Lookup
 from generator.site.sheet import Sheet
@@ -25,7 +25,7 @@ from generator.space.points import Centroid, Given, Point
 
 @dataclass(frozen=True)
 class Grown:
-    tree: Tree
+    growth: Growth
     root: Location
 
 
@@ -70,15 +70,16 @@ class TreeExhibit(Branched[Grown]):
         return Centroid()
 
     def compute(self, lookup: Lookup) -> Grown:
-        tree = self.grow(lookup)
         root = lookup.ask(Locate(lookup.model, self.point(lookup)))
-        return Grown(tree.one(), root.one())
+        return Grown(self.grow(lookup), root.one())
 
     def rows(self, results: Grown) -> Iterator[Row]:
-        """Each branch, followed as far as it goes."""
+        """The finished definitions, and then each branch as far as it goes."""
         name = results.root.token
         centre = Named(self.token, name).text if self.token and name else None
-        for nodes in results.tree.branches():
+        if results.growth.endings:
+            yield from finished.as_rows(results.growth.endings, centre)
+        for nodes in results.growth.tree.branches():
             ids, widths = tuple(n.id for n in nodes), tuple(len(n.text) for n in nodes)
             definition = Definition("".join(node.text for node in nodes), ids, widths, 0.0)
             own = {"probability": nodes[-1].p, "finished": nodes[-1].ended}
@@ -93,8 +94,12 @@ class TreeExhibit(Branched[Grown]):
         elif self.vector is not None:
             note_scale([results.root.radius], sheet)
             subject = "the vector"
-        data = self.publish_tree(results.tree, subject, sheet)
+        data = self.publish_tree(results.growth, subject, sheet)
         sheet.json("data.json", {**data, "embedding": results.root.embedding}, "The tree")
-        words = sheet.out.values["likeliest"].strip()
-        sheet.values(finding=f"Along its likeliest branches, {subject} would be “{words}”")
+        if likeliest := results.growth.likeliest:
+            finding = f"The likeliest finished definition found for {subject} is “{likeliest}”."
+        else:
+            nodes = sheet.out.values["nodes"]
+            finding = f"A tree of {nodes} nodes shows how a definition of {subject} would begin."
+        sheet.values(finding=finding)
         return {}

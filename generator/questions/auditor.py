@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from generator.questions.finishing import Endings, Finish
 from generator.questions.growing import Grow, Tree, TreeNode
 from generator.questions.predicting import (
     REFERENCE_SHAPE,
@@ -53,6 +54,8 @@ class Auditor:
                 return self._definition(question, index, list(stored.token_ids))
             case Grow(), Tree():
                 return self._tree(question, stored)
+            case Finish(), Endings():
+                return self._endings(question, stored)
             case Predict(), Window():
                 return self._window(question, index, stored)
             case SampleReference(), Reference():
@@ -108,6 +111,23 @@ class Auditor:
                 errors[fork] = error / scores.slack[depth]
         whole = math.isclose(sum(astuple(stored.mass)), 1, abs_tol=1e-4)
         return whole and _are_small(np.array(list(errors.values())))
+
+    def _endings(self, question: Finish, stored: Endings) -> bool:
+        """The probabilities of the likeliest and of some others. The search is not run again."""
+        before, after = self.vocabulary.frame(question.prompt)
+        vector, closers = question.point.locate(self.model.space), question.closers(self.vocabulary)
+        others = stored.found[1:]
+        errors = [0.0]
+        for ending in [
+            *stored.found[:1],
+            *self.chance.sample(others, min(len(others), self.leaves)),
+        ]:
+            ids = ending.definition.token_ids
+            scores = self.model.score_written([*before, vector, *after, *ids], len(ids) + 1)
+            steps = [*_at(scores, ids), np.logaddexp.reduce(scores.chances[-1, closers])]
+            claimed = np.diff(np.log([1, *ending.reach, ending.p]))
+            errors += list(np.abs(steps - claimed) / (scores.slack + DECIMALS))
+        return _are_small(np.array(errors))
 
 
 def _cumulative(nodes: Sequence[TreeNode]) -> dict[Path, float]:

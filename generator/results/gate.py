@@ -13,6 +13,7 @@ from typing import TypeVar, cast
 import numpy as np
 
 from generator.basics.sealed import WITHHELD, Sealed
+from generator.questions.finishing import Ending, Endings
 from generator.questions.growing import Tree, TreeNode
 from generator.questions.interpreting import Sorted
 from generator.questions.measuring import ProbeScores
@@ -114,10 +115,17 @@ class Gate:
                 return answer.withhold() if self.withholds(answer.text) else answer
             case Tree():
                 return self._prune(answer)
+            case Endings():
+                return replace(answer, found=tuple(map(self._screen_ending, answer.found)))
             case ProbeScores():
                 nearest = (token for token in answer.nearest if not self.withholds(token.text))
                 return replace(answer, nearest=tuple(nearest))
         raise TypeError(f"the gate cannot screen a {type(answer).__name__}, so it stays shut")
+
+    def _screen_ending(self, ending: Ending) -> Ending:
+        if not self.withholds(ending.definition.text):
+            return ending
+        return replace(ending, definition=ending.definition.withhold(), reach=())
 
     def _prune(self, tree: Tree) -> Tree:
         """Only whole branches can be judged, since a word may be spelt over several nodes.

@@ -1,5 +1,6 @@
 """From a list of words to the direction that tells them from other words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -47,6 +48,10 @@ class Probe(Point):
 
     key_name = "Probe"
 
+    @classmethod
+    def of(cls, words: Iterable[str], seed: int) -> "Probe":
+        return cls(tuple(sorted({word.strip() for word in words})), seed)
+
     def usable(self, lexicon: Lexicon) -> dict[str, int]:
         """The words that are single tokens, with their ids."""
         found = {word: lexicon.token(word) for word in self.words}
@@ -56,7 +61,8 @@ class Probe(Point):
         ids = sorted(set(self.usable(lexicon).values()))
         if len(ids) < FEWEST_WORDS:
             raise NokenError(
-                f"words: only {len(ids)} of the {len(self.words)} are single tokens in this model.",
+                f"words: only {len(ids)} of the {len(self.words)} are single tokens in this model, "
+                f"in the list with “{self.words[0]}”.",
                 f"A probe needs {FEWEST_WORDS}. Add short, common words.",
             )
         return ids
@@ -92,3 +98,11 @@ def _classifier() -> "LogisticRegression":
     from sklearn.linear_model import LogisticRegression  # a second to import, and rarely needed
 
     return LogisticRegression(class_weight="balanced", tol=1e-7, max_iter=2000)
+
+
+def around_a_circle(points: Array) -> list[float]:
+    """Evenly spaced angles, in an order that puts near points side by side."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    order = [0] if len(points) < 2 else leaves_list(linkage(points, "ward", optimal_ordering=True))
+    return (2 * np.pi * np.argsort(order) / len(points)).tolist()
