@@ -2,6 +2,7 @@
 
 from generator.kinds.artwork import Artwork
 from generator.kinds.comparison import Comparison
+from generator.kinds.deck import Deck
 from generator.kinds.definitions import Definitions
 from generator.kinds.kind import AnyKind
 from generator.kinds.neighbourhood import Neighbourhood
@@ -21,6 +22,7 @@ KINDS: dict[str, type[AnyKind]] = {
     "walk": Walk,
     "tree": TreeExhibit,
     "probe": ProbeExhibit,
+    "deck": Deck,
     "slice": Slice,
     "comparison": Comparison,
 }
