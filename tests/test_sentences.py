@@ -21,6 +21,7 @@ from scipy.spatial import KDTree
 
 from generator.space import decay
 from generator.space.keywords import EMPTY_WORDS
+from generator.space.oscillation import find_rises
 from tests.conftest import SHOWCASE, Site
 
 EXHIBITS = {  # and the values that each offers to prose
@@ -40,7 +41,7 @@ EXHIBITS = {  # and the values that each offers to prose
     "two-words-and-nothing": "territories samples",
 }
 CHANGES = {  # to ask for a part of what is stored, which is quicker to render
-    "nokens": {"harvest": [{"radius": 1, "count": 3}], "samples": 50},
+    "nokens": {"harvest": [{"radius": 1, "count": 3}], "chance_samples": 300},
     "tokens-normalised-gpt2": {"tokens": [" thief", " radio", " DNA", " London"]},
     "tokens-compared": {"exhibits": ["tokens-gpt2", "tokens-normalised-gpt2"], "labels": []},
 }
@@ -194,18 +195,42 @@ def test_strata(study):
     check(study, "strata/evidence.html", notes)
 
 
-def keystring_share(centre, level):
-    return statistics.mean(holds(text, centre["keystrings"]) for text in texts_of(level))
+def has_word(text, words):
+    plurals = {form for w in words for form in (w, f"{w}s", f"{w}es", re.sub("y$", "ies", w))}
+    return bool({form.lower() for form in plurals} & set(re.findall(r"[^\W_]+", text.lower())))
 
 
-def half_life(centre):
-    levels = [centre["control"], *centre["levels"]]
-    points = [(level["noise"], keystring_share(centre, level)) for level in levels]
-    half = points[0][1] / 2
+def bar(centre):
+    random = sorted(centre["random_likeness"], reverse=True)
+    typical = statistics.median(random)
+    ceiling = round(typical + 0.85 * (centre["own_likeness"] - typical), 3)
+    return min(random[max(1, (len(random) + 1) // 100) - 1], ceiling)
+
+
+def floor_of(centre):
+    passing = np.greater(centre["random_likeness"], bar(centre))
+    return (passing.sum() + 1) / (len(passing) + 1)
+
+
+def kept(centre, level):
+    return np.greater(level["likeness"], bar(centre))
+
+
+def half_life(centre, key="levels"):
+    points = [(x["noise"], kept(centre, x).mean()) for x in [centre["control"], *centre[key]]]
+    half = (points[0][1] + floor_of(centre)) / 2
     for (near, above), (far, below) in itertools.pairwise(points):
         if below <= half:
             return round(float(np.interp(half, [below, above], [far, near])), 4)
     return math.inf
+
+
+def turn(noise, centre):
+    return math.degrees(math.atan(noise / centre["radius"]))
+
+
+def median_turn(centres, key="levels"):
+    return f"{statistics.median(turn(half_life(c, key), c) for c in centres):.0f}°"
 
 
 def shapes(centres, metric):
@@ -219,53 +244,116 @@ def shapes(centres, metric):
     yield from (f"{curve} for {n}".replace("logistic", "curve") for curve, n in votes.items())
 
 
+def rises(centres):
+    curves = [[kept(c, level).sum() for level in c["levels"]] for c in centres]
+    curves += [[level["exact_matches"] for level in c["levels"]] for c in centres]
+    steps = np.diff(curves)
+    yield f"rises at {(steps > 0).sum()} of the {steps.size} steps"
+    total = len(centres[0]["levels"][0]["definitions"])
+    yield f"(p = {find_rises(np.array(curves), total).p:.2g}), so there is no evidence"
+
+
+def circular(centres):
+    words = [c for c in centres if not has_word(c["reference"]["text"], [c["label"].strip()])]
+    levels = list(zip(*(c["levels"] for c in words), strict=True))
+    counts = {alike[0]["noise"]: sum(level["circular"] for level in alike) for alike in levels}
+    total = sum(len(level["definitions"]) for level in levels[0])
+    peak = max(counts, key=counts.get)
+    yield f"the {len(words)} words whose"
+    yield f"at a noise of {peak}, with {share(counts[peak], total)}"
+    yield from (f"{percent(counts[noise] / total)} at {noise}" for noise in (0.1, 4.6))
+    yield f"{total} definitions at each size of noise"
+
+
+def fill(centres, zone):
+    def power(degrees):
+        cap = stats.beta.cdf(math.sin(math.radians(degrees)) ** 2, (zone["width"] - 1) / 2, 0.5) / 2
+        digits = str(int(-math.log10(zone["tokens"] * cap)))
+        return "one part in 10" + "".join("⁰¹²³⁴⁵⁶⁷⁸⁹"[int(digit)] for digit in digits)
+
+    angles = {turn(half_life(c), c): c["half_angles"]["meaning"] for c in centres}
+    widest = angles[max(angles)]
+    yield f"reaches {max(angles):.0f}° ({widest['low']:.0f}° to {widest['high']:.0f}°)"
+    yield f"all {zone['tokens']:,} tokens had cores so wide, then in {zone['width']} dimensions"
+    yield f"at most {power(max(angles))} of the zone"
+    yield f"or {power(max(angle['high'] for angle in angles.values()))} at the widest"
+    count = sum(point["rank"] <= 10 for point in zone["points"])
+    low, high = (percent((end - 0.01) / 0.99) for end in wilson(count, 1000))
+    yield f"{share(count, len(zone['points']))} keep the meaning"
+    yield f"chance would give 1%. So from {low} to {high} of the zone"
+
+
+def twins(centres):
+    def pooled(key, levels=slice(None)):
+        return np.concatenate([kept(c, level) for c in centres for level in c[key][levels]])
+
+    last = slice(-1, None)
+    turned, pushed = pooled("levels", last), pooled("plain_at_equal_distance", last)
+    landed = [centre["levels"][-1]["mean_distance"] for centre in centres]
+    yield f"At a real distance of {statistics.mean(landed):.2f}"
+    yield (
+        f"{share(turned.sum(), len(turned))} after normalised noise and "
+        f"{share(pushed.sum(), len(pushed))} after plain"
+    )
+    yield f"turned by {statistics.mean(turn(4.6, centre) for centre in centres):.0f}°"
+    yield f"ones by {statistics.mean(map(turn, landed, centres)):.0f}°"
+    yield f"{len(turned):,} definitions a dot"
+    yield f"is {median_turn(centres)} under normalised"
+    yield f"and {median_turn(centres, 'plain_at_equal_angle')} under plain"
+    normalised, plain = pooled("levels"), pooled("plain_at_equal_angle")
+    better, worse = (normalised & ~plain).sum(), (plain & ~normalised).sum()
+    assert stats.chisquare([better, worse]).pvalue < 1e-4
+    yield f"Of {len(plain):,} pairs"
+    yield f"in {better} and the plain one in {worse} (p < 0.001). So at equal angle more survives n"
+    yield from ("ρ√(2 − 2ρ/√(ρ² + r²))", "for ρ = 1")
+
+
 @pytest.mark.parametrize("name", ["tokens-gpt2", "tokens-normalised-gpt2", "nokens"])
 def test_neighbourhood(study, name):
     centres = [study.data(name, entry["file"]) for entry in study.data(name)["centres"]]
-    ranked = sorted((centre for centre in centres if centre["keystrings"]), key=half_life)
+    ranked = sorted((centre for centre in centres if not centre["set_apart"]), key=half_life)
     median = f"{statistics.median(map(half_life, ranked)):.2f}"
-    ends = []
-    for centre in (ranked[0], ranked[-1]):
-        life = half_life(centre)
-        ends.append(f"{life:.2f}" if life < math.inf else f"over {centre['levels'][-1]['noise']}")
-        if name != "nokens":
-            ends[-1] += f" for “{centre['label'].strip()}”"
-    each = sum(len(centre["levels"][0]["definitions"]) for centre in centres)
+    ends = [
+        f"{half_life(centre):.2f}" + ("" if name == "nokens" else f" for “{centre['label'][1:]}”")
+        for centre in (ranked[0], ranked[-1])
+    ]
+    each = sum(len(centre["levels"][0]["definitions"]) for centre in ranked)
     repeats = [
         definition == centre["reference"]
         for centre in centres
         for definition in centre["control"]["definitions"]
     ]
     control = f"{sum(repeats)} of {len(repeats)}"
+    strata = study.data(name, "chance.json")["levels"]
+    random = [text for stratum in strata for text in texts_of(stratum)]
+    floor = np.mean([[has_word(text, c["keystrings"]) for text in random] for c in ranked])
     expected = [
         f"at a noise of {median} token radii: the median of {len(ranked)} centres, which range "
         f"from {ends[0]} to {ends[1]}.",
-        f"All {len(centres)} centres together: {each:,} definitions at each size",
-        f"halves, for {len(ranked)} centres",
+        f"{len(ranked)} centres",
+        f"together: {each:,} definitions at each size",
+        f"reach {percent(statistics.mean(map(floor_of, ranked)))} in meaning kept",
+        f"{percent(floor)} in keystrings",
+        f"{len(strata[0]['definitions'])} random points from each of the token zone",
+        *(f"radius {stratum['radius']:g}" for stratum in strata[1:]),
+        f"halfway to chance, for {len(ranked)} centres",
         f"{control} of those definitions match",
         f"The half_life is {median}.",
-        *shapes(centres, "exact"),
-        *shapes(centres, "keystring"),
+        *(phrase for m in ("meaning", "exact", "keystring") for phrase in shapes(centres, m)),
+        *rises(ranked),
     ]
+    if name == "nokens":
+        early = sum(half_life(centre) < 0.1 for centre in ranked)
+        expected += [f"For {early} of them", f"that of {ranked[-1]['label'].split(' at')[0]}"]
+    else:
+        expected += [*circular(ranked), *fill(ranked, study.data(name, "fill.json"))]
     if name == "tokens-gpt2":
-        samples = each * len(centres[0]["levels"])
-        expected += [f"The control is {control}. ¶ The centres is 10. ¶ The samples is {samples:,}"]
+        apart = {c["label"]: c["set_apart"] for c in centres if not c["half_lives"]}
+        assert apart == {" trumpet": "stutter", " broccoli": "circular", " transistor": "circular"}
+        expected += ["3 of the 10 centres are set apart"]
+        expected += [f"The control is {control}. ¶ The centres is 10. ¶ The samples is 7,000"]
     if centres[0]["plain_at_equal_distance"]:
-        landed = statistics.mean(centre["levels"][-1]["mean_distance"] for centre in centres)
-        round_, straight = (
-            share(
-                sum(holds(t, c["keystrings"]) for c in ranked for t in texts_of(c[key][-1])),
-                sum(len(c[key][-1]["definitions"]) for c in ranked),
-            )
-            for key in ("levels", "plain_at_equal_distance")
-        )
-        expected += [
-            f"At a real distance of {landed:.2f}",
-            f"{round_} after normalised noise and {straight} after plain",
-            f"{each:,} definitions a dot",
-            "ρ√(2 − 2ρ/√(ρ² + r²))",
-            "for ρ = 1",
-        ]
+        expected += twins(ranked)
     check(study, f"{name}/index.html", expected)
 
 
@@ -278,16 +366,24 @@ def test_a_centre(study):
         shared = [len(os.path.commonprefix([ids, reference])) for ids in found]  # noqa: RUF071
         mean, reach = np.mean(shared), 1.959964 * stats.sem(shared)
         low, high = max(0, mean - reach), min(len(reference), mean + reach)
+        assert level["meaning_kept"] == kept(centre, level).mean()
         notes.append(
-            f"{len(found)} definitions. Exact matches: {share(found.count(reference), len(found))}."
+            f"{len(found)} definitions."
+            f" Meaning kept: {share(kept(centre, level).sum(), len(found))}."
+            f" Exact matches: {share(found.count(reference), len(found))}."
             f" Tokens before diverging: {mean:.3g} (95% interval {low:.3g}–{high:.3g})."
             " Holds a keystring: "
-            f"{share(sum(holds(text, centre['keystrings']) for text in texts), len(texts))}."
+            f"{share(sum(has_word(text, centre['keystrings']) for text in texts), len(texts))}."
             " Holds the word itself: "
-            f"{share(sum(holds(text, [centre['label'].strip()]) for text in texts), len(texts))}."
+            f"{share(sum(has_word(text, [centre['label'][1:]]) for text in texts), len(texts))}."
         )
+    for curve in centre["keystring_curves"]:
+        levels = map(texts_of, [centre["control"], *centre["levels"]])
+        counts = [sum(has_word(text, [curve["keystring"]]) for text in texts) for texts in levels]
+        assert curve["matches"] == counts
     sizes = [len(level["definitions"]) for level in (centre["levels"][0], centre["control"])]
     notes += ["{} directions at each noise and {} without".format(*sizes)]
+    notes += [f"over {bar(centre):.3f}, a bar set by {len(centre['random_likeness'])} definitions"]
     check(study, f"tokens-gpt2/{entry['page']}", [*notes, f"lies {centre['radius']:.3g} token"])
 
 

@@ -1,16 +1,18 @@
 """How a measure falls as noise grows: its half-life, and the shape of its curve."""
 
 import math
+import statistics
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from statistics import fmean
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from generator.basics import display
+from generator.space.clouds import stream
 from generator.space.table import Array
 
 RESAMPLES = 1000
+TAIL = 0.025  # beyond each end of an interval
 DECISIVE = 4.0  # the lead in BIC that one curve needs over both others
 UNDECIDED = "cannot tell"
 
@@ -23,9 +25,13 @@ class HalfLife:
     low: float | None
     high: float | None
     limit: float
+    draws: Array = field(default_factory=lambda: np.empty(0), compare=False)  # infinite if beyond
 
     def show(self, value: float | None) -> str:
-        return f"over {display.number(self.limit)}" if value is None else f"{value:.2f}"
+        return self.over(self.limit) if value is None else f"{value:.2f}"
+
+    def over(self, value: float) -> str:
+        return f"over {display.number(value)}"
 
     def __str__(self) -> str:
         if self.low is None:
@@ -34,39 +40,84 @@ class HalfLife:
 
     @property
     def rank(self) -> tuple[float, float]:
-        return self.value or math.inf, self.low or math.inf
+        value, low = (math.inf if x is None else x for x in (self.value, self.low))
+        return value, low
+
+    def outlasts(self, other: "HalfLife") -> bool:
+        """Whether the 95% interval of their difference is above zero."""
+        longer = np.minimum(self.draws, self.limit) > other.draws
+        return bool(longer.mean() >= 1 - TAIL)
+
+    def as_angle(self, radius: float) -> "HalfAngle":
+        ends = (self.value, self.low, self.high)
+        value, low, high = (None if x is None else round(turn(x, radius), 2) for x in ends)
+        return HalfAngle(value, low, high, round(turn(self.limit, radius), 2))
+
+    def as_json(self) -> dict[str, float | None]:
+        return {"value": self.value, "low": self.low, "high": self.high, "limit": self.limit}
+
+
+class HalfAngle(HalfLife):
+    """The same in degrees, as seen from the centroid."""
+
+    def show(self, value: float | None) -> str:
+        return self.over(self.limit) if value is None else f"{value:.0f}°"
+
+    def over(self, value: float) -> str:
+        return f"over {math.floor(value)}°"
 
 
 def median(lives: Sequence[HalfLife]) -> str:
     """As text, since it may be known only to lie over some value."""
-    ranked = sorted(lives, key=lambda life: life.rank)
-    middle = ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]  # one value, or two
-    least = fmean(life.limit if life.value is None else life.value for life in middle)
-    return f"over {display.number(least)}" if middle[-1].value is None else f"{least:.2f}"
+    least = statistics.median(life.limit if life.value is None else life.value for life in lives)
+    most = statistics.median(life.rank[0] for life in lives)
+    return lives[0].over(least) if most > least else lives[0].show(least)
 
 
-def half_life(noise: Sequence[float], levels: Sequence[Array], start: float) -> HalfLife | None:
-    """The noise at which the mean first falls to half of `start`, its value without noise.
+def half_life(
+    noise: Sequence[float], levels: Sequence[Array], start: float, floor: float = 0, seed: str = ""
+) -> HalfLife | None:
+    """The noise at which the mean first falls halfway from `start`, without noise, to `floor`.
 
-    Levels are joined by straight lines. The interval comes from resampling within each level, so
-    it leaves out the error of that interpolation.
+    Half-lives that are to be compared need different seeds.
     """
-    if start <= 0:
+    random = stream(seed)
+    means = [np.append(values.mean(), _resampled_means(values, random)) for values in levels]
+    return halfway(noise, np.array(means).T, start, np.full(RESAMPLES + 1, floor))
+
+
+def resampled_shares(counts: Array, total: int, random: np.random.RandomState) -> Array:
+    """From Jeffreys' posterior, under which a share of none or of all is still uncertain."""
+    return random.beta(counts + 0.5, total - counts + 0.5, RESAMPLES)
+
+
+def _resampled_means(values: Array, random: np.random.RandomState) -> Array:
+    if values.dtype == bool:
+        return resampled_shares(values.sum(), len(values), random)
+    kinds, counts = np.unique(values, return_counts=True)
+    return random.multinomial(len(values), counts / len(values), RESAMPLES) @ kinds / len(values)
+
+
+def halfway(noise: Sequence[float], means: Array, start: float, floors: Array) -> HalfLife | None:
+    """`means` is [1 + RESAMPLES, levels] and `floors` is [1 + RESAMPLES], the data itself first.
+
+    Levels are joined by straight lines, and the interval leaves out the error of that.
+    """
+    if start <= floors[0]:
         return None
-    random = np.random.RandomState(0)
-    means = np.full((RESAMPLES + 1, len(levels) + 1), float(start))  # row 0 is the data itself
-    for column, values in enumerate(levels, 1):
-        kinds, counts = np.unique(values, return_counts=True)
-        drawn = random.multinomial(len(values), counts / len(values), RESAMPLES)
-        means[:, column] = np.vstack([counts, drawn]) @ kinds / len(values)
+    means = np.column_stack([np.full(len(means), float(start)), means])
+    half = (start + floors) / 2
     steps, rows = np.array([0, *noise]), np.arange(len(means))
-    after = (means <= start / 2).argmax(axis=1)  # 0 where it never halves
+    after = (means[:, 1:] <= half[:, None]).argmax(axis=1) + 1
     above, below = means[rows, after - 1], means[rows, after]
-    part = (above - start / 2) / np.maximum(above - below, 1e-12)
-    found = np.where(after > 0, steps[after - 1] + part * (steps[after] - steps[after - 1]), np.inf)
-    low, high = np.sort(found[1:])[[RESAMPLES // 40, -RESAMPLES // 40]]
-    value, low, high = (None if np.isinf(x) else round(float(x), 4) for x in (found[0], low, high))
-    return HalfLife(value, low, high, max(noise))
+    part = ((above - half) / np.maximum(above - below, 1e-12)).clip(0, 1)
+    crossings = steps[after - 1] + part * (steps[after] - steps[after - 1])
+    found = np.where(below <= half, crossings, np.inf)
+    own, draws = found[0], found[1:]
+    least, most = np.quantile(draws, [TAIL, 1 - TAIL], method="nearest")
+    ends = (own, min(own, least), max(own, most))
+    value, low, high = (None if np.isinf(x) else round(float(x), 4) for x in ends)
+    return HalfLife(value, low, high, max(noise), draws)
 
 
 # Each curve is 1 without noise, and takes noise in units of a scale and then a shape.
@@ -131,3 +182,11 @@ def _least_deviance(
 def normalised_distance(noise: float, radius: float) -> float:
     """Where normalised noise lands from a centre at `radius`, if it is at right angles to it."""
     return radius * math.sqrt(2 - 2 * radius / math.hypot(radius, noise)) if radius else 0.0
+
+
+def turn(noise: float, radius: float) -> float:
+    """The degrees by which noise turns a centre at `radius` about the centroid.
+
+    Random noise is all but at right angles to it. Normalising changes no direction.
+    """
+    return math.degrees(math.atan2(noise, radius))

@@ -26,6 +26,7 @@ will with within word would you your
 EMPTY_WORDS = frozenset(_EMPTY.split())
 PHRASE_LENGTHS = (3, 4, 5)
 WORD = re.compile(r"[^\W\d_]+")
+_SPACED = "[0-9A-Za-zÀ-ɏЀ-ӿ]"  # a letter of a script that puts spaces between its words
 
 
 def _words(definition: Definition) -> list[str]:
@@ -44,16 +45,32 @@ def vocabulary(definitions: Sequence[Definition]) -> Estimate:
 
 def keystrings(reference: Definition, own_word: str) -> Sealed[list[str]]:
     """A definition's content words, less a final s, and less the word that it defines."""
-    stems = (re.sub(r"(?<=\w{3}[^siu])s$", "", word) for word in _content_words(reference))
-    own = own_word.strip().lower()
-    return Sealed([stem for stem in dict.fromkeys(stems) if not (own and stem.startswith(own))])
+    own = whole_words([own_word, *own_word.split()])
+    others = (word for word in _content_words(reference) if not own.fullmatch(word))
+    return Sealed(list(dict.fromkeys(re.sub(r"(?<=\w{3}[^siu])(?<!ie)s$", "", w) for w in others)))
 
 
 def matcher(keywords: Iterable[str]) -> re.Pattern[str]:
     """Keywords match in any case at the start of a word: "hole" finds "holes" but not "whole"."""
     longest_first = sorted(filter(None, map(str.strip, keywords)), key=len, reverse=True)
     choices = "|".join(map(re.escape, longest_first)) or "(?!)"
-    return re.compile(rf"(?<![0-9A-Za-zÀ-ɏЀ-ӿ])(?:{choices})", re.IGNORECASE)
+    return re.compile(rf"(?<!{_SPACED})(?:{choices})", re.IGNORECASE)
+
+
+def whole_words(words: Iterable[str]) -> re.Pattern[str]:
+    """In any case, and in the plural: "unit" finds "units" but not "United". "unit*" finds both."""
+    longest_first = sorted(filter(None, map(str.strip, words)), key=len, reverse=True)
+    choices = "|".join(map(_with_endings, longest_first)) or "(?!)"
+    return re.compile(rf"(?<!{_SPACED})(?:{choices})(?!{_SPACED})", re.IGNORECASE)
+
+
+def _with_endings(word: str) -> str:
+    if len(word) > 1 and word.endswith("*"):
+        return rf"{re.escape(word.removesuffix('*'))}{_SPACED}*"
+    if re.search("[^aeiou]y$", word):
+        return rf"{re.escape(word.removesuffix('y'))}(?:y|ies)"
+    plural = "e?s" if word.endswith(("s", "x", "z", "ch", "sh", "o")) else "s"
+    return rf"{re.escape(word)}(?:{plural})?"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The four metrics of a neighbourhood, and what they show as noise grows."""
+"""The measures of a neighbourhood, and what they show as noise grows."""
 
 import re
 from collections.abc import Sequence
@@ -11,23 +11,59 @@ import numpy as np
 
 from generator.basics.sealed import Sealed
 from generator.space import decay, statistics
+from generator.space.clouds import Mode
 from generator.space.definition import Definition
-from generator.space.keywords import matcher
+from generator.space.flaws import Flaw, find_flaw
+from generator.space.keywords import whole_words
+from generator.space.meaning import Meaning
 from generator.space.statistics import Estimate
 from generator.space.table import Array
 
-Metric = Literal["exact", "shared", "keystring", "circular"]
+Metric = Literal["meaning", "exact", "shared", "keystring", "circular"]
 METRICS: dict[Metric, str] = {
+    "meaning": "Meaning kept",
     "exact": "Exact matches",
     "shared": "Tokens before diverging",
     "keystring": "Holds a keystring",
     "circular": "Holds the word itself",
 }
-DECAYS: tuple[Metric, ...] = ("keystring", "shared", "exact")  # circular ones rise, then fall
-Levels = dict[float, list[Definition]]  # by noise
+# The nearest to meaning first. Circular definitions are left out, since they may rise.
+DECAYS: tuple[Metric, ...] = ("meaning", "keystring", "shared", "exact")
+COUNTED: tuple[Metric, ...] = ("meaning", "exact", "keystring")  # the decays that are shares
 
 
-@dataclass
+@dataclass(frozen=True)
+class Level:
+    """A centre's definitions at one size of noise."""
+
+    noise: float
+    definitions: list[Definition]
+    scores: dict[Metric, Array]  # of each definition
+    most_shared: int
+
+    @cached_property
+    def estimates(self) -> dict[Metric, Estimate]:
+        return {metric: pooled([self], metric) for metric in self.scores}
+
+    @cached_property
+    def distances(self) -> Array:
+        """From the centre, in token radii."""
+        return np.array([definition.distance for definition in self.definitions])
+
+    @property
+    def mean_distance(self) -> float:
+        return float(self.distances.mean())
+
+
+def pooled(levels: Sequence[Level], metric: Metric) -> Estimate:
+    """Over the samples of several centres, so it describes those and not others like them."""
+    scores = np.concatenate([level.scores[metric] for level in levels if metric in level.scores])
+    if metric == "shared":
+        return statistics.mean(scores, most=fmean(level.most_shared for level in levels))
+    return statistics.share(int(scores.sum()), len(scores))
+
+
+@dataclass(eq=False)
 class Centre:
     label: str  # for data files
     title: str  # for pages
@@ -36,21 +72,103 @@ class Centre:
     embedding: Sequence[float]
     radius: float
     reference: Definition
-    control: list[Definition]  # without noise, but batched and decoded like the rest
-    levels: Levels
-    matched: Levels  # plain noise, at the distances where normalised noise landed
+    noiseless: list[Definition]  # batched and decoded like the rest
+    noisy: dict[Mode, dict[float, list[Definition]]]  # by noise; the exhibit's own mode is first
     keystrings: Sealed[list[str]]  # they may be the words of a withheld reference
+    random: Sequence[Definition] = ()  # of the points that set chance, if those are stored
+    meaning: Meaning | None = None
 
     @property
     def shown_keystrings(self) -> list[str]:
         return [] if self.reference.withheld else self.keystrings.unseal()
 
+    @property
+    def mode(self) -> Mode:
+        return next(iter(self.noisy))
+
+    @cached_property
+    def flaw(self) -> Flaw | None:
+        return find_flaw(self.reference, self.word, self.meaning)
+
     @cached_property
     def metrics(self) -> list[Metric]:
-        absent = {"keystring": not self.keystrings.unseal(), "circular": not self.word.strip()}
-        return [metric for metric in METRICS if not absent.get(metric)]
+        needs = {
+            "meaning": self.meaning,
+            "keystring": self.keystrings.unseal(),
+            "circular": self.word.strip(),
+        }
+        return [metric for metric in METRICS if needs.get(metric, True)]
 
-    def scores(self, metric: Metric, found: Sequence[Definition]) -> Array:
+    @cached_property
+    def control(self) -> Level:
+        return self._level(0.0, self.noiseless)
+
+    @cached_property
+    def series(self) -> dict[Mode, list[Level]]:
+        return {
+            mode: [self._level(noise, found) for noise, found in levels.items()]
+            for mode, levels in self.noisy.items()
+        }
+
+    @property
+    def levels(self) -> list[Level]:
+        return self.series[self.mode]
+
+    @property
+    def curve(self) -> list[Level]:
+        """The levels, after the control unless they have one of their own without noise."""
+        return list({level.noise: level for level in [self.control, *self.levels]}.values())
+
+    @cached_property
+    def floors(self) -> dict[Metric, float]:
+        """The shares that random points reach."""
+        floors: dict[Metric, float] = {"meaning": self.meaning.chance} if self.meaning else {}
+        if self.random and "keystring" in self.metrics:
+            floors["keystring"] = float(self._scores("keystring", self.random).mean())
+        return floors
+
+    @cached_property
+    def half_lives(self) -> dict[Metric, decay.HalfLife]:
+        found = {metric: self.half_life(metric, self.mode) for metric in DECAYS}
+        return {metric: life for metric, life in found.items() if life}
+
+    def half_life(self, metric: Metric, mode: Mode) -> decay.HalfLife | None:
+        """A matched point is a plain one whose noise is its distance."""
+        levels = {
+            level.mean_distance if mode == "matched" else level.noise: level
+            for level in self.series[mode]
+            if level.noise
+        }
+        if self.flaw or metric not in self.metrics or not levels:
+            return None
+        start, seed = self.control.estimates[metric].value, f"{self.label} {metric} {mode}"
+        if self.meaning and metric == "meaning":
+            found = {noise: level.definitions for noise, level in levels.items()}
+            return self.meaning.half_life(found, start, seed)
+        scores = [level.scores[metric] for level in levels.values()]
+        return decay.half_life(list(levels), scores, start, self.floors.get(metric, 0), seed)
+
+    def counts(self, metric: Metric) -> Array:
+        """At each level that has noise."""
+        return np.array([level.scores[metric].sum() for level in self.levels if level.noise])
+
+    @cached_property
+    def fits(self) -> dict[Metric, decay.Fit]:
+        noise = [level.noise for level in self.levels if level.noise]
+        total = len(self.levels[0].definitions)
+        return {
+            metric: decay.fit_curves(noise, self.counts(metric).tolist(), total)
+            for metric in COUNTED
+            if metric in self.half_lives
+        }
+
+    def _level(self, noise: float, found: list[Definition]) -> Level:
+        scores = {metric: self._scores(metric, found) for metric in self.metrics}
+        return Level(noise, found, scores, self.reference.length)
+
+    def _scores(self, metric: Metric, found: Sequence[Definition]) -> Array:
+        if self.meaning and metric == "meaning":
+            return self.meaning.keeps(found)
         if metric == "exact":
             return np.array([definition.equals(self.reference) for definition in found])
         if metric == "shared":
@@ -59,64 +177,5 @@ class Centre:
 
     @cached_property
     def _patterns(self) -> dict[Metric, re.Pattern[str]]:
-        return {"keystring": matcher(self.keystrings.unseal()), "circular": matcher([self.word])}
-
-    def estimates(self, found: Sequence[Definition]) -> dict[Metric, Estimate]:
-        return {m: _summarise(m, self.scores(m, found), [self]) for m in self.metrics}
-
-    def at(self, noise: float, matched: bool = False) -> list[Definition]:
-        return (self.matched if matched else self.levels).get(noise, self.control)
-
-    @property
-    def noisy(self) -> Levels:
-        return {noise: found for noise, found in self.levels.items() if noise}
-
-    @cached_property
-    def half_lives(self) -> dict[Metric, decay.HalfLife]:
-        found = {
-            metric: decay.half_life(
-                list(self.noisy),
-                [self.scores(metric, level) for level in self.noisy.values()],
-                float(self.scores(metric, self.control).mean()),
-            )
-            for metric in DECAYS
-            if metric in self.metrics and self.noisy
-        }
-        return {metric: life for metric, life in found.items() if life}
-
-    @cached_property
-    def fits(self) -> dict[Metric, decay.Fit]:
-        """For the metrics that are counts and start at 100%."""
-        counted: tuple[Metric, ...] = ("exact", "keystring")
-        levels = list(self.noisy.values())
-        return {
-            metric: decay.fit_curves(
-                list(self.noisy),
-                [int(self.scores(metric, level).sum()) for level in levels],
-                len(levels[0]),
-            )
-            for metric in counted
-            if metric in self.half_lives
-        }
-
-
-def _summarise(metric: Metric, scores: Array, centres: Sequence[Centre]) -> Estimate:
-    if metric == "shared":
-        return statistics.mean(scores, most=fmean(centre.reference.length for centre in centres))
-    return statistics.share(int(scores.sum()), len(scores))
-
-
-def pooled(
-    centres: Sequence[Centre], metric: Metric, noise: float, matched: bool = False
-) -> Estimate:
-    """Over the samples of all centres, so it describes these centres and not others like them."""
-    scores = [
-        centre.scores(metric, centre.at(noise, matched))
-        for centre in centres
-        if metric in centre.metrics
-    ]
-    return _summarise(metric, np.concatenate(scores), centres)
-
-
-def distances(found: Sequence[Definition]) -> Array:
-    return np.array([definition.distance for definition in found])
+        keystrings = whole_words(self.keystrings.unseal())
+        return {"keystring": keystrings, "circular": whole_words([self.word])}

@@ -12,10 +12,11 @@ from generator.draw.panels import Panel
 from generator.errors import NokenError
 from generator.kinds.kind import Comparable, limit_definitions
 from generator.kinds.named import Named, declare
-from generator.kinds.neighbourhood import report
+from generator.kinds.neighbourhood import chance, report
 from generator.kinds.neighbourhood.centre import tidy_rows
-from generator.kinds.neighbourhood.report import Harvest, Results
-from generator.questions.measuring import Locate, Location
+from generator.kinds.neighbourhood.results import Harvest, Results
+from generator.questions.likening import Liken
+from generator.questions.measuring import Locate, Location, Measure
 from generator.questions.writing import Define
 from generator.results.lookup import Lookup, Reply
 from generator.site.sheet import Sheet
@@ -27,6 +28,7 @@ from generator.source.validation import suggest
 from generator.space import keywords
 from generator.space.clouds import Around, Listed, Mode, Noken, Shell
 from generator.space.definition import Definition, first_of_each
+from generator.space.meaning import ONE_IN, radii_reached
 from generator.space.neighbourhoods import Centre
 from generator.space.points import Name, Point
 
@@ -66,9 +68,12 @@ class Neighbourhood(Comparable[Results]):
     samples: Samples = 100
     normalise: bool = False
     equal_distance: bool = True
+    equal_angle: bool = False
     keystrings: Keywords | dict[str, Keywords] = {}
+    chance_samples: Annotated[Samples, Field(ge=ONE_IN)] | None = None
+    zone_samples: Samples | None = None
 
-    follow_ups = (Define, Locate)
+    follow_ups = (Define, Locate, Measure, Liken)
 
     @property
     def centre_count(self) -> int:
@@ -90,11 +95,17 @@ class Neighbourhood(Comparable[Results]):
     def _modes(self) -> list[Mode]:
         if not self.normalise:
             return ["plain"]
-        return ["normalised", "matched"] if self.equal_distance else ["normalised"]
+        twins: dict[Mode, bool] = {"matched": self.equal_distance, "plain": self.equal_angle}
+        return ["normalised", *(mode for mode, wanted in twins.items() if wanted)]
 
     def check(self, site: SiteSettings, used: Sequence[ExhibitSettings]) -> None:
         self.require_one_of("tokens", "harvest")
         limit_definitions(self.centre_count * self._noisy_samples)
+        if self.equal_angle and not self.normalise:
+            raise NokenError(
+                "equal_angle: there is no normalised noise to compare with.",
+                "Add `normalise = true`, or remove the key.",
+            )
         known = [given.called for given in self.tokens]
         for word in self.keystrings if isinstance(self.keystrings, dict) else []:
             if word.strip() not in known:
@@ -115,16 +126,16 @@ class Neighbourhood(Comparable[Results]):
         points = [Named(given, each.name) for given, each in zip(self.tokens, own, strict=True)]
         centres = [*map(self._own_centre, points, own), *map(self._noken_centre, nokens, harvested)]
         distinct = {centre.label: centre for centre in centres}  # a token has several spellings
-        return Results(list(distinct.values()), points, harvests, self.normalise)
+        return self._against_chance(lookup, Results([*distinct.values()], points, harvests))
 
     def panels(self, results: Results, name: str) -> list[Panel]:
         return report.pooled_panels(results, name)
 
     def rows(self, results: Results) -> Iterator[Row]:
         for centre in results.centres:
-            for mode, levels in [(results.mode, centre.levels), ("matched", centre.matched)]:
-                for noise, found in levels.items():
-                    yield from tidy_rows(centre, mode, noise, found)
+            for mode, levels in centre.series.items():
+                for level in levels:
+                    yield from tidy_rows(centre, mode, level)
 
     def render(self, results: Results, sheet: Sheet) -> Context:
         for harvest in results.harvests:
@@ -136,6 +147,29 @@ class Neighbourhood(Comparable[Results]):
                 )
         declare(results.points, sheet)
         return report.render(results, sheet)
+
+    def _against_chance(self, lookup: Lookup, bare: Results) -> Results:
+        """Add what needs random points or the encoder. The report can do without either."""
+        reaches = [radii_reached(centre.radius, self._noise) for centre in bare.centres]
+        noisy = len(bare.centres) * len(self._noise) * self.samples
+        samples = self.chance_samples or chance.samples_at_a_radius(reaches, noisy)
+        asker = chance.Chance(self.define, self.seed, self._noise, samples)
+
+        random = lookup.optional("chance floors", lambda own: asker.points(own, bare.centres))
+        meanings = lookup.optional("meaning kept", lambda own: asker.meanings(own, bare.centres))
+        zone = None
+        if any(point.is_token for point in bare.points):
+            count = self.zone_samples or samples
+            zone = lookup.optional("the zone’s fill", lambda own: asker.zone(own, count))
+        centres = [
+            replace(
+                centre,
+                random=asker.around(centre, random) if random else (),
+                meaning=meanings[index] if meanings else None,
+            )
+            for index, centre in enumerate(bare.centres)
+        ]
+        return replace(bare, centres=centres, random=random or {}, zone=zone)
 
     def _harvest(self, lookup: Lookup) -> list[Harvest]:
         """Sample each radius until it has given enough different definitions, or the limit."""
@@ -170,7 +204,8 @@ class Neighbourhood(Comparable[Results]):
 
     def _noken_centre(self, noken: Noken, asked: _Asked) -> Centre:
         label = f"noken {noken.index} at radius {noken.shell.radius:g}"
-        return replace(self._centre(asked, label, "", label), noken=noken.index)
+        centre = self._centre(asked, label, "", label)
+        return replace(centre, noken=noken.index, radius=noken.shell.radius)
 
     def _centre(self, asked: _Asked, label: str, word: str, called: str) -> Centre:
         location, reference = asked.location.one(), asked.reference.one()
@@ -187,9 +222,8 @@ class Neighbourhood(Comparable[Results]):
             embedding=location.embedding,
             radius=location.radius,
             reference=reference,
-            control=asked.control.all(),
-            levels=levels[self._modes[0]],
-            matched=levels.get("matched", {}),
+            noiseless=asked.control.all(),
+            noisy=levels,
             keystrings=Sealed(own) if own else keywords.keystrings(reference, word),
         )
 

@@ -1,155 +1,212 @@
 """One centre's files: its JSON, its chart and its page of definitions."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from generator.draw.panels import Axis, Mark, Panel
+from generator.basics import display
+from generator.draw.panels import Mark, Panel
+from generator.kinds.neighbourhood.terms import NOISE, anchor, heading, unit
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
 from generator.site.tables import Record, Row
+from generator.space.clouds import Mode
 from generator.space.definition import Definition
-from generator.space.keywords import matcher
-from generator.space.neighbourhoods import METRICS, Centre, Metric, distances
-from generator.space.statistics import Estimate
+from generator.space.flaws import REASONS
+from generator.space.keywords import whole_words
+from generator.space.neighbourhoods import METRICS, Centre, Level, Metric
+from generator.space.statistics import Estimate, share
 
-NOISE = Axis("Noise", "token radii")
 COLUMNS: dict[Metric, str] = {
+    "meaning": "meaning_kept",
     "exact": "exact_match",
     "shared": "shared_tokens",
     "keystring": "keystring_match",
     "circular": "circular",
 }
+BORDERLINE = 3  # definitions shown on each side of the bar
 
 
-def anchor(noise: float, matched: bool = False) -> str:
-    return f"{'plain' if matched else 'noise'}-{noise!r}"
+def stem(centre: Centre) -> str:
+    return slug(centre.label)
 
 
-def unit(metric: Metric) -> str:
-    return "Mean tokens" if metric == "shared" else "Share of definitions"
-
-
-def tidy_rows(centre: Centre, mode: str, noise: float, found: list[Definition]) -> Iterator[Row]:
-    scores = {metric: centre.scores(metric, found).tolist() for metric in centre.metrics}
-    keystrings = matcher(centre.shown_keystrings)
+def tidy_rows(centre: Centre, mode: Mode, level: Level) -> Iterator[Row]:
+    found = level.definitions
+    columns = {name: level.scores.get(metric) for metric, name in COLUMNS.items()}
+    columns["likeness"] = centre.meaning.likeness(found) if centre.meaning else None
+    cells = {name: [None] * len(found) if x is None else x.tolist() for name, x in columns.items()}
+    keystrings = [whole_words(centre.shown_keystrings)]
     for index, definition in enumerate(found):
         own: Record = {"mode": mode, "distance": definition.distance}
-        for metric, column in COLUMNS.items():
-            own[column] = scores[metric][index] if metric in scores else None
-        yield Row(definition, centre.label, noise, keywords=[keystrings], own=own)
+        own |= {name: values[index] for name, values in cells.items()}
+        yield Row(definition, centre.label, level.noise, keywords=keystrings, own=own)
 
 
 @dataclass(frozen=True)
-class Level:
-    """A centre's definitions at one size of noise."""
-
-    noise: float
-    definitions: list[Definition]
-    estimates: dict[Metric, Estimate]
-
-    @property
-    def mean_distance(self) -> float:
-        return float(distances(self.definitions).mean())
+class KeystringCurve:
+    word: str
+    shares: list[Estimate]  # along the centre's curve
+    floor: Estimate | None  # among random points
 
     def as_json(self) -> dict[str, object]:
-        counts = {metric: estimate.count for metric, estimate in self.estimates.items()}
-        return {
-            "noise": self.noise,
-            "mean_distance": round(self.mean_distance, 5),
-            "exact_matches": counts["exact"],
-            "mean_shared_tokens": self.estimates["shared"].value,
-            "keystring_matches": counts.get("keystring"),
-            "circular": counts.get("circular"),
-            "intervals": self.estimates,
-            "definitions": self.definitions,
-        }
+        counts = [each.count for each in self.shares]
+        return {"keystring": self.word, "matches": counts, "chance": self.floor}
+
+
+@dataclass(frozen=True)
+class Borderline:
+    likeness: float
+    text: str
+    kept: bool
 
 
 class CentreReport:
     def __init__(self, centre: Centre) -> None:
         self.centre = centre
         self.name = centre.title
-        self.stem = slug(centre.label)
-        self.control = self._level(0.0, centre.control)
-        self.levels = [self._level(*pair) for pair in centre.levels.items()]
-        self.matched = [self._level(*pair) for pair in centre.matched.items()]
+        self.stem = stem(centre)
+        self.reason = REASONS[centre.flaw] if centre.flaw else None
 
-    @cached_property
-    def by_noise(self) -> dict[float, Level]:
-        """The levels, after the control unless they have one of their own without noise."""
-        return {level.noise: level for level in [self.control, *self.levels]}
+    @property
+    def sections(self) -> list[tuple[Level, Mode | None]]:
+        """Its own levels, and then those of any twins with their mode."""
+        _, *twins = self.centre.series.items()
+        own: list[tuple[Level, Mode | None]] = [(level, None) for level in self.centre.curve]
+        return [*own, *((level, mode) for mode, levels in twins for level in levels)]
 
     @cached_property
     def analysis(self) -> dict[str, object]:
+        centre = self.centre
         return {
-            "half_lives": {metric: asdict(life) for metric, life in self.centre.half_lives.items()},
-            "fits": {metric: asdict(fit) for metric, fit in self.centre.fits.items()},
+            "set_apart": centre.flaw,
+            "chance": centre.floors,
+            "half_lives": centre.half_lives,
+            "half_angles": {m: x.as_angle(centre.radius) for m, x in centre.half_lives.items()},
+            "fits": {metric: asdict(fit) for metric, fit in centre.fits.items()},
         }
+
+    @cached_property
+    def keystring_curves(self) -> list[KeystringCurve]:
+        def holding(word: str, found: Sequence[Definition]) -> Estimate:
+            pattern = whole_words([word])
+            return share(sum(definition.holds(pattern) for definition in found), len(found))
+
+        centre = self.centre
+        return [
+            KeystringCurve(
+                word,
+                [holding(word, level.definitions) for level in centre.curve],
+                holding(word, centre.random) if centre.random else None,
+            )
+            for word in centre.shown_keystrings
+        ]
+
+    @property
+    def borderline(self) -> list[Borderline]:
+        """The definitions that only just keep the meaning, and those that only just do not."""
+        meaning = self.centre.meaning
+        if not meaning:
+            return []
+        shown = [d for level in self.centre.levels for d in level.definitions if not d.withheld]
+        likeness = {d.text.strip(): meaning.by_wording[d.wording] for d in shown}
+        ranked = [
+            Borderline(value, text, value > meaning.bar)
+            for text, value in sorted(likeness.items(), key=lambda pair: -pair[1])
+        ]
+        kept = sum(each.kept for each in ranked)
+        return ranked[max(0, kept - BORDERLINE) : kept + BORDERLINE]
 
     def as_json(self) -> dict[str, object]:
         """Its entry in data.json."""
         files = {"file": f"{self.stem}.json", "page": f"{self.stem}.html"}
         return {"label": self.centre.label, **files, **self.analysis}
 
-    def publish(self, normalised: bool, sheet: Sheet) -> None:
+    def publish(self, sheet: Sheet) -> None:
         centre = self.centre
-        record = {
+        sheet.json(f"{self.stem}.json", self._record())
+        caption = (
+            f"{self.name}: {display.plural(len(centre.levels[0].definitions), 'direction')} at "
+            f"each noise and {len(centre.noiseless)} without, with 95% intervals."
+        )
+        if centre.mode == "normalised":
+            caption += (
+                " The second number under a bar is the mean distance at which its points landed."
+            )
+        panels = [self._panel(metric, sheet) for metric in centre.metrics]
+        panels = [panel for panel in panels if any(mark.y.value for mark in panel.marks)] or panels
+        chart = sheet.chart(self.stem, panels, caption)
+        if centre.noken is None and centre.label.strip():
+            sheet.offer("tokens", centre.label.strip(), chart)
+        intro = sheet.part("centre", report=self, chart=chart, titles=METRICS)
+        sheet.evidence(self.stem, self.name, self._groups(), intro)
+
+    def _record(self) -> dict[str, object]:
+        centre, meaning = self.centre, self.centre.meaning
+
+        def twins(mode: Mode) -> list[dict[str, object]]:
+            return [self._level_record(level) for level, twin in self.sections if twin == mode]
+
+        return {
             "label": centre.label,
             "embedding": centre.embedding,
             "radius": centre.radius,
             "reference": centre.reference,
+            "bar": meaning.bar if meaning else None,
+            "own_likeness": meaning.own if meaning else None,
+            "random_likeness": meaning.likeness(centre.random).tolist() if meaning else None,
             "keystrings": centre.shown_keystrings,
-            "control": self.control,
-            "levels": self.levels,
-            "plain_at_equal_distance": self.matched,
+            "keystring_curves": self.keystring_curves,
+            "control": self._level_record(centre.control),
+            "levels": [self._level_record(level) for level in centre.levels],
+            "plain_at_equal_distance": twins("matched"),
+            "plain_at_equal_angle": twins("plain"),
             **self.analysis,
         }
-        sheet.json(f"{self.stem}.json", record)
-        caption = (
-            f"{self.name}: {len(self.levels[0].definitions):,} directions at each noise and "
-            f"{len(centre.control)} without, with 95% intervals."
-        )
-        if normalised:
-            caption += (
-                " The second number under a bar is the mean distance at which its points landed."
-            )
-        panels = [self._panel(metric, normalised, sheet) for metric in centre.metrics]
-        chart = sheet.chart(self.stem, panels, caption)
-        if centre.noken is None and centre.label.strip():
-            sheet.offer("tokens", centre.label.strip(), chart)
-        intro = sheet.part("centre", centre=centre, stem=self.stem, chart=chart)
-        sheet.evidence(self.stem, self.name, self._groups(), intro)
 
-    def _level(self, noise: float, found: list[Definition]) -> Level:
-        return Level(noise, found, self.centre.estimates(found))
+    def _level_record(self, level: Level) -> dict[str, object]:
+        meaning, estimates = self.centre.meaning, level.estimates
+        counts = {metric: estimate.count for metric, estimate in estimates.items()}
+        return {
+            "noise": level.noise,
+            "mean_distance": round(level.mean_distance, 5),
+            "meaning_kept": estimates["meaning"].value if meaning else None,
+            "exact_matches": counts["exact"],
+            "mean_shared_tokens": estimates["shared"].value,
+            "keystring_matches": counts.get("keystring"),
+            "circular": counts.get("circular"),
+            "intervals": estimates,
+            "definitions": level.definitions,
+            "likeness": meaning.likeness(level.definitions).tolist() if meaning else None,
+        }
 
-    def _panel(self, metric: Metric, normalised: bool, sheet: Sheet) -> Panel:
+    def _panel(self, metric: Metric, sheet: Sheet) -> Panel:
         marks = [
             Mark(
-                noise,
+                level.noise,
                 level.estimates[metric],
-                sheet.link(f"{self.stem}.html", anchor(noise)),
-                label=f"{level.mean_distance:.2f}" if normalised else "",
+                sheet.link(f"{self.stem}.html", anchor(level.noise)),
+                label=f"{level.mean_distance:.2f}" if self.centre.mode == "normalised" else "",
             )
-            for noise, level in self.by_noise.items()
+            for level in self.centre.curve
         ]
         top = 5 * math.ceil(self.centre.reference.length / 5) if metric == "shared" else 1
         return Panel(METRICS[metric], "columns", NOISE, unit(metric), marks, top)
 
     def _groups(self) -> list[Group]:
-        marked = matcher(self.centre.shown_keystrings)
+        marked = whole_words(self.centre.shown_keystrings)
         # The part that a definition shares with a withheld reference would show how that begins.
         reference = None if self.centre.reference.withheld else self.centre.reference
-
-        def group(level: Level, title: str, matched: bool = False) -> Group:
-            note = " ".join(f"{METRICS[m]}: {value}." for m, value in level.estimates.items())
-            where = anchor(level.noise, matched)
-            return Group(where, title, level.definitions, note, marked, reference)
-
         return [
-            *(group(x, f"Noise {n:g}" if n else "No noise") for n, x in self.by_noise.items()),
-            *(group(x, f"Plain, as far as normalised {x.noise:g}", True) for x in self.matched),
+            Group(
+                anchor(level.noise, twin),
+                heading(level.noise, twin),
+                level.definitions,
+                " ".join(f"{METRICS[m]}: {value}." for m, value in level.estimates.items()),
+                marked,
+                reference,
+            )
+            for level, twin in self.sections
         ]
