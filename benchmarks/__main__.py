@@ -5,7 +5,16 @@ from pathlib import Path
 
 import click
 
-from benchmarks import architectures, command_speed, engines, gpu, meaning, model_speed, pictures
+from benchmarks import (
+    architectures,
+    command_speed,
+    engines,
+    gpu,
+    kept,
+    meaning,
+    model_speed,
+    pictures,
+)
 from benchmarks.harness import open_model
 from generator.source import defaults
 
@@ -76,6 +85,14 @@ def of_pictures(files: list[Path], keep: Path | None) -> None:
     """Steadiness, kinship, order and colour, on English texts; by default, those in texts/."""
     with tempfile.TemporaryDirectory(prefix="noken-") as scratch:
         pictures.run(files or sorted(pictures.TEXTS.glob("*.txt")), keep or Path(scratch))
+
+
+@main.command("kept")
+@click.option("--keep", type=click.Path(path_type=Path), help="A folder in which to keep results.")
+def of_meaning_kept(keep: Path | None) -> None:
+    """Meaning kept and keystrings, against 200 model-labelled definitions."""
+    with tempfile.TemporaryDirectory(prefix="noken-") as scratch:
+        kept.run(keep or Path(scratch))
 
 
 main()
