@@ -164,11 +164,13 @@ def define(**options: Any) -> None:
 @click.option("--density", type=float, help="The share of the shapes that are painted, 0.1 to 1.")
 @click.option("--line-weight", type=float, help="Times the usual, 0.25 to 4.")
 @click.option("--bare-paper", type=float, help="The share that is left bare, 0 to 0.9.")
+@click.option("--figure", metavar="KEY", help="Which chart of a report.  [default: its first]")
+@click.option("--column", type=float, help="A chart's width in millimetres.  [default: 85]")
 @shared("source")
 def export(**options: Any) -> None:
     """Write the picture NAME as a print, a poster, a label, a plotter file or a film.
 
-    It needs the results of a build, and loads no model.
+    Of a report, write a chart for a paper. It needs the results of a build, and loads no model.
     """
     from generator.commands.export import export
 

@@ -1,10 +1,19 @@
-"""Charts as a visitor meets them: on a phone, by pointer and by keyboard."""
+"""Charts on a phone, by pointer and by keyboard, and in a paper."""
+
+import math
+from typing import get_args, get_type_hints
+from xml.etree import ElementTree
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
+import noken
+from generator.api.exhibits import Figure
+from generator.draw.panels import Axis, Chart, Mark, Panel
 from generator.site.formats import slug
+from generator.space.statistics import share
 from tests.conftest import Site
 
 PHONE, LAPTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
@@ -122,3 +131,50 @@ def test_a_charts_file_has_its_legend_and_names_its_model(reports):
     svg = reports.page("both/charts/chart.svg")
     assert all(f">{series}</text>" in svg for series in ["Near", "Far"])
     assert "llama" in svg and svg.count("<svg") == 1
+
+
+def type_sizes(page):
+    """Of a PDF, in points."""
+    sizes = []
+
+    def note(text, outer, inner, font, size):
+        if text.strip():
+            sizes.append(size * math.hypot(*inner[:2]) * math.hypot(*outer[:2]))
+
+    page.extract_text(visitor_text=note)
+    return sizes
+
+
+@pytest.mark.parametrize(("name", "column"), [("zone", 85), ("both", 85), ("both", 180)])
+def test_a_chart_exports_at_a_columns_width(reports, tmp_path, name, column):
+    reports.run("export", name, "--column", column, "-o", tmp_path / "chart.pdf")
+    (page,) = PdfReader(tmp_path / "chart.pdf").pages
+    assert page.mediabox.width / 72 * 25.4 == pytest.approx(column, abs=0.01)
+    assert 7 <= min(type_sizes(page)) <= 9
+    assert "llama" in page.extract_text()
+    assert b"/FontFile" in (tmp_path / "chart.pdf").read_bytes()
+
+
+@pytest.mark.parametrize("form", get_args(get_type_hints(Panel)["form"]))
+def test_any_form_fits_the_narrowest_column_with_its_font(form, tmp_path):
+    long = "Wide words, and many more of them than any label should ever have "
+    places = [f"{n} {long}" if form in ("rows", "ranks") else n for n in (1, 2)]
+    marks = [Mark(x, share(3, 9), None, long + series, "33%") for series in "ab" for x in places]
+    panels = [Panel(long, form, Axis(long), long, marks)] * 2
+    Figure("any", "", Chart(panels, 2, "A caption", ["a/long/path" * 9])).save(
+        tmp_path / "a.svg", 60
+    )
+    svg = ElementTree.parse(tmp_path / "a.svg").getroot()
+    points_a_pixel = 60 / 25.4 * 72 / float(svg.get("viewBox").split()[2])
+    sizes = [float(text.get("font-size").removesuffix("px")) for text in svg.iterfind(".//{*}text")]
+    assert svg.get("width") == "60mm" and min(filter(None, sizes)) * points_a_pixel >= 7
+    assert "data:font/woff2" in svg.find("{*}style").text
+
+
+def test_a_chart_that_cannot_be_exported_says_why(reports, tmp_path):
+    assert "Did you mean `themes`?" in reports.fail("export", "zone", "--figure", "theme")
+    assert "60 to 300" in reports.fail("export", "zone", "--column", "0")
+    assert "--paper means nothing" in reports.fail("export", "zone", "--paper", "A4")
+    assert "no picture or chart" in reports.fail("export", "tree")
+    with pytest.raises(noken.NokenError, match="is no chart"):
+        noken.open(reports.source).exhibit("tree").figures["tree"].save(tmp_path / "a.pdf", 85)

@@ -12,6 +12,7 @@ from generator.basics.files import write_atomically
 from generator.build.project import Project
 from generator.build.renderer import render
 from generator.draw import raster
+from generator.draw.panels import Chart
 from generator.errors import NokenError, blame
 from generator.kinds.painted import Painted
 from generator.results.gate import Gate
@@ -30,10 +31,18 @@ class Figure:
 
     name: str
     svg: str = field(repr=False)
+    _chart: Chart | None = field(default=None, repr=False)
 
-    def save(self, path: str | Path) -> Path:
-        """Write it as .svg, .png or .pdf."""
+    def save(self, path: str | Path, column: float | None = None) -> Path:
+        """Write it as .svg, .png or .pdf. A chart can be laid out for a `column` of so many mm."""
         path = Path(path)
+        if column is not None:
+            from generator.show import figures
+
+            if not self._chart:
+                raise NokenError(f"`{self.name}` is no chart.", "Leave out `column`.")
+            figures.save(self._chart, path, column)
+            return path
         match ending_of(path, DRAWINGS):
             case "png":
                 content = raster.png(self.svg, PNG_SCALE)
@@ -74,8 +83,11 @@ class Exhibit:
     @cached_property
     def figures(self) -> Mapping[str, Figure]:
         """Its drawings, by the keys with which Markdown places them. The main one comes first."""
-        files = self._rendering.files
-        return {key: Figure(key, files[f].decode()) for key, f in self._rendering.drawings.items()}
+        files, charts = self._rendering.files, self._rendering.charts
+        return {
+            key: Figure(key, files[file].decode(), charts.get(key))
+            for key, file in self._rendering.drawings.items()
+        }
 
     def table(self, withhold: bool = True) -> list[Record]:
         """A flat dict for each definition, or each of an artwork's tokens, as in its CSV file.

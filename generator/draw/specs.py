@@ -15,6 +15,7 @@ FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 TEXT = 12  # pixels; no text is smaller
 LETTER = 0.55 * TEXT  # a generous mean width
 AXIS_ROOM = 66  # beside a plot, for its value axis
+SYMBOL_ROOM = 24  # beside a label of the legend
 DOT = 5.3  # across
 NAME_ROOM = 210  # the most for a name that stands beside its row
 Spec = dict[str, Any]  # Vega's JSON
@@ -62,11 +63,15 @@ def alone(panel: Panel, size: Size, colours: Mapping[str, str]) -> Spec:
 
 def together(chart: Chart, size: Size) -> Spec:
     colours, width = chart.colours, chart.columns * (size.width + AXIS_ROOM)
-    longest = min(width - 30, _longest(colours))
-    legend = {"columns": int(width // (longest + 30)), "labelLimit": width - 30}
+    room = width - AXIS_ROOM  # the legend begins where the first plot does
+    longest = min(room - SYMBOL_ROOM, _longest(colours))
+    legend = {
+        "columns": max(1, int(room // (longest + SYMBOL_ROOM))),
+        "labelLimit": room - SYMBOL_ROOM,
+    }
     colour = _colour(colours, legend if len(colours) > 1 else None)
     credit = {"orient": "bottom", "frame": "bounds", "color": FAINT, "fontWeight": "normal"}
-    models = _wrap(display.listing(list(chart.models)), width)
+    models = _wrap(display.listing(list(chart.models)), width, most=None)
     return {
         "title": credit | {"text": models, "fontSize": TEXT},
         "concat": [_view(panel, n, size, colour) for n, panel in enumerate(chart.panels)],
@@ -98,8 +103,11 @@ def _longest(texts: Iterable[str]) -> float:
     return LETTER * max(map(cell_len, texts), default=0)
 
 
-def _wrap(text: str, width: float) -> list[str] | None:
-    return textwrap.wrap(display.one_line(text), int(width / LETTER)) or None
+def _wrap(text: str, width: float, most: int | None = 3) -> list[str] | None:
+    lines = textwrap.wrap(
+        display.one_line(text), int(width / LETTER), max_lines=most, placeholder="…"
+    )
+    return lines or None
 
 
 def _colour(colours: Mapping[str, str], legend: Spec | None) -> Spec:

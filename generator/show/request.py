@@ -89,7 +89,7 @@ class Request(Settings):
 
     @classmethod
     def read(cls, options: Mapping[str, object], file: Path | None) -> "Request":
-        given = {key: value for key, value in options.items() if _is_given(key, value)}
+        given = {key: value for key, value in options.items() if is_given(key, value)}
         given["format"] = _format(given, file)
         request = validate(cls, given, Path("export"), None)
         request._check_options()
@@ -242,7 +242,7 @@ def ending_of(file: Path, known: list[str]) -> str:
     return ending
 
 
-def _is_given(option: str, value: object) -> bool:
+def is_given(option: str, value: object) -> bool:
     """Of the flags, only `landscape` says anything by being false. No bleed is the default."""
     if option == "landscape":
         return value is not None

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from generator.basics.files import write_atomically
+from generator.draw.panels import Chart
 
 RECORD = ".record"
 
@@ -42,6 +43,7 @@ class Rendering:
     search: list[Searchable] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     drawings: dict[str, str] = field(default_factory=dict)  # SVG files, by their figures' keys
+    charts: dict[str, Chart] = field(default_factory=dict)  # to lay out anew; these are not saved
     notices: list[str] = field(default_factory=list)  # for the page and for the terminal
     left_out: list[str] = field(default_factory=list)  # sections that lacked their results
     picture: tuple[int, int] | None = None  # the proportions of its artwork, if it has one
@@ -55,7 +57,7 @@ class Rendering:
     def save(self, path: Path) -> None:
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w") as archive:
-            archive.writestr(RECORD, _adapter().dump_json(self, exclude={"files"}))
+            archive.writestr(RECORD, _adapter().dump_json(self, exclude={"files", "charts"}))
             for name, content in self.files.items():
                 archive.writestr(name, content)
         write_atomically(path, buffer.getvalue())

@@ -120,6 +120,7 @@ class Sheet:
 
     def chart(self, key: str, panels: Sequence[Panel], caption: str, columns: int = 2) -> Part:
         chart = Chart(panels, min(columns, len(panels)), caption, self.origin.models)
+        self.out.charts[key] = chart
         svg = charts.whole(chart)
         png = raster.png(svg, scale=1.5)
         self.drawing(key, f"charts/{key}.svg", svg)
