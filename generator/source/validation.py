@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -68,14 +68,25 @@ def _key(location: tuple[int | str, ...], values: object) -> str:
     return ".".join(map(str, keys))
 
 
+def _keys_within(annotation: object) -> list[str]:
+    """Those of the tables that a setting of this type holds."""
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return list(annotation.model_fields)
+    return [key for part in get_args(annotation) for key in _keys_within(part)]
+
+
 def _explain(error: ErrorDetails, settings: type[BaseModel]) -> tuple[str, str]:
     context, given = error.get("ctx", {}), error["input"]
     if isinstance(cause := context.get("error"), NokenError):
         return cause.problem, cause.remedy
     if error["type"] == "extra_forbidden":
-        if len(error["loc"]) > 1:
-            return "unknown key.", "Remove it. Keys after a [table] line belong to that table."
-        return "unknown key.", suggest(str(error["loc"][0]), settings.model_fields)
+        key, *inner = map(str, error["loc"])
+        if not inner:
+            return "unknown key.", suggest(key, settings.model_fields)
+        known = _keys_within(settings.model_fields[key].annotation)
+        if close := difflib.get_close_matches(inner[-1].lower(), known, n=1, cutoff=0.7):
+            return f"`{inner[-1]}` is an unknown key.", suggest(inner[-1], close)
+        return "unknown key.", "Remove it. Keys after a [table] line belong to that table."
     if error["type"] == "missing":
         return "is missing.", "Add it."
     if error["type"] == "literal_error":
