@@ -29,18 +29,21 @@ class Mark:
     evidence: Link | None = None
     series: str = ""
     label: str = ""  # beside a row, or under a column's x
+    row: str = ""  # in a grid
 
 
 @dataclass(frozen=True)
 class Panel:
-    """`rows` and `ranks` lie on their side. `linear` and `log` are lines."""
+    """`rows` and `ranks` lie on their side. `linear` and `log` are lines. `grid` is of dots."""
 
     title: str
-    form: Literal["rows", "ranks", "columns", "linear", "log", "histogram"]
+    form: Literal["rows", "ranks", "columns", "linear", "log", "histogram", "grid"]
     x: Axis
     y_title: str
     marks: Sequence[Mark]
     top: float | None = None  # of the value axis, where panels should share one
+    rows: Sequence[str] = ()  # of a grid, in order, whether or not they have marks
+    columns: Sequence[float | str] = ()
 
     @property
     def is_sideways(self) -> bool:
@@ -49,7 +52,7 @@ class Panel:
     def describe(self, mark: Mark) -> str:
         """A mark in words, for a tooltip or a screen reader."""
         name = mark.x if isinstance(mark.x, str) else f"{self.x} {display.number(mark.x)}"
-        subject = ", ".join(filter(None, [self.title, mark.series, name]))
+        subject = ", ".join(filter(None, [self.title, mark.series, mark.row, name]))
         is_exact = mark.y.low == mark.y.high
         value = display.number(mark.y.value) if is_exact else str(mark.y)
         return display.one_line(f"{subject}: {mark.label if self.form == 'ranks' else value}")

@@ -45,6 +45,7 @@ def rows(panel: Panel, size: Size) -> list[Spec]:
             "index": index,
             "x": display.one_line(mark.x) if isinstance(mark.x, str) else mark.x,
             "label": display.one_line(mark.label),
+            "row": display.one_line(mark.row),
             "y": mark.y.value,
             "low": mark.y.low,
             "high": mark.y.high,
@@ -160,6 +161,47 @@ def _sideways(panel: Panel, size: Size, value: Spec, colour: Spec) -> Spec:
     return {"width": width, "height": height, "encoding": encoding, "layer": layers}
 
 
+def _grid(panel: Panel, size: Size, value: Spec, colour: Spec) -> Spec:
+    """A dot's area is its value. Where there is little room, each name stands above its row."""
+    rows = [*map(display.one_line, panel.rows)]
+    columns = [display.one_line(x) if isinstance(x, str) else x for x in panel.columns]
+    width = min(size.width if size.is_wide else size.width + 40, 64 * len(columns))
+    band, gap = 22, 0 if size.is_wide else 16
+    names: Spec = {"labelColor": INK, "labelLimit": NAME_ROOM + 40, "labelPadding": 8}
+    if gap:
+        names |= {
+            "labelAlign": "left",
+            "labelPadding": 0,
+            "labelOffset": -gap - 1,
+            "labelLimit": width,
+        }
+    plain: Spec = {"ticks": False, "domain": False}
+    y: Spec = {"field": "row", "type": "nominal", "title": None}
+    y["axis"] = plain | names | {"grid": True}
+    x: Spec = {"field": "x", "type": "ordinal", "title": _x_title(panel, size)}
+    if all(isinstance(column, str) for column in columns):
+        x["axis"] = plain | {"labelAngle": -55, "labelColor": INK, "labelLimit": NAME_ROOM}
+    else:
+        short = "datum.value < 1000 ? format(datum.value, '~g') : format(datum.value, '~s')"
+        x["axis"] = plain | {"labelAngle": 0, "labelOverlap": "parity", "labelExpr": short}
+        x["axis"] |= {"labelSeparation": 4}
+    largest = ((1.1 if gap else 1.35) * min(band, width / len(columns))) ** 2
+    top = panel.top or max((mark.y.value for mark in panel.marks), default=1)
+    area: Spec = {"field": "y", "type": "quantitative"}
+    legend = {"format": value["axis"]["format"], "title": panel.y_title}
+    legend |= {"titleOrient": "left", "titleColor": FAINT, "titleFontWeight": "normal"}
+    legend |= {"titleFontSize": TEXT, "symbolFillColor": FAINT, "symbolStrokeWidth": 0}
+    legend |= {"values": [step for step in (0.01, 0.1, 0.5) if step <= top]}
+    encoding = {
+        "x": x | {"scale": {"type": "point", "domain": columns, "padding": 0.5}},
+        "y": y | {"scale": {"type": "point", "domain": rows, "padding": 0.7}},
+        "size": area | {"scale": {"domain": [0, top], "range": [0, largest]}, "legend": legend},
+        "color": colour,
+    }
+    dots = _marks("circle", encoding, opacity=0.85)
+    return {"width": width, "height": (band + gap) * (len(rows) + 0.4), "layer": [dots]}
+
+
 def _columns(panel: Panel, size: Size, value: Spec, colour: Spec) -> Spec:
     texts = [[f"{mark.x:g}", *filter(None, [mark.label])] for mark in panel.marks]
     axis = {
@@ -237,6 +279,7 @@ _FORMS = {
     "linear": _lines,
     "log": _lines,
     "histogram": _histogram,
+    "grid": _grid,
 }
 _CONFIG = {
     "font": FONT,
