@@ -87,6 +87,14 @@ def fetch_description(model: ModelId) -> Path:
     return folder
 
 
+def fetch_chat_template(model: ModelId) -> str | None:
+    """The template, if it has a file of its own. Otherwise the tokenizer's settings may hold it."""
+    path = (model.folder or _snapshot(model.name, model.revision)) / manifest.CHAT_TEMPLATE
+    if not model.folder and not path.exists() and path.name in _listing(model):
+        _download(model, [path.name])
+    return path.read_text("utf-8") if path.exists() else None
+
+
 def check_weights(model: ModelId) -> None:
     """Refuse a model whose weights are not to be had, without fetching them."""
     if model.folder:

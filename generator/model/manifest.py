@@ -14,6 +14,7 @@ from typing import Any
 from generator.errors import NokenError
 
 CONFIG, TOKENIZER, TOKENIZER_CONFIG = "config.json", "tokenizer.json", "tokenizer_config.json"
+CHAT_TEMPLATE = "chat_template.jinja"
 SETTINGS = [CONFIG, TOKENIZER_CONFIG, "special_tokens_map.json", "added_tokens.json"]
 VOCABULARIES = [
     TOKENIZER,

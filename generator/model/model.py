@@ -69,6 +69,9 @@ class Model(Pretrained):
             vars(self).pop(part, None)
         memory.release()
 
+    def in_chat(self, message: str) -> str:
+        return self.vocabulary.in_chat(message, hub.fetch_chat_template(self.identity))
+
     def define(self, prompt: str, length: int, vectors: Iterable[Array]) -> Iterator[list[int]]:
         """Definitions in order, a batch at a time."""
         frame, stops = self.vocabulary.frame(prompt), self.vocabulary.stops

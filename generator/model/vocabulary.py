@@ -136,6 +136,20 @@ class Vocabulary:
         opening = [] if ids[:1] == self.opening else self.opening
         return opening + ids, self._encode_continuation(after)
 
+    def in_chat(self, message: str, template: str | None) -> str:
+        """A user's message and the opening of the reply, by default in the tokenizer's template."""
+        if not (template or self.tokenizer.chat_template):
+            raise NokenError(
+                f"chat: {self.name} has no chat template.", "Remove `chat`, or choose a chat model."
+            )
+        with loading(f"the chat template of `{self.name}`", "Write the template into `prompt`."):
+            return self.tokenizer.apply_chat_template(
+                [{"role": "user", "content": message}],
+                chat_template=template,
+                add_generation_prompt=True,
+                tokenize=False,
+            )
+
     def _encode_prompt(self, text: str) -> list[int]:
         found = self.tokenizer(text, add_special_tokens=False, split_special_tokens=False)
         return found["input_ids"]

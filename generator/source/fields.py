@@ -102,6 +102,14 @@ def _one_slot(prompt: str) -> str:
     return prompt
 
 
+def _no_slot(chat: bool | str) -> bool | str:
+    if isinstance(chat, str) and "{}" in chat:
+        raise NokenError(
+            "has a slot, which belongs in `prompt`.", "Move it there, and write chat = true."
+        )
+    return chat
+
+
 def _pattern(pattern: str) -> str:
     try:
         matches_everything = re.search(f"(?:{pattern})", "")
@@ -140,6 +148,7 @@ WordList = Annotated[list[Keyword], BeforeValidator(_word_list), Field(max_lengt
 AnyPoint = Annotated[PointSetting, PlainValidator(_point), PlainSerializer(_as_written)]
 Points = Annotated[list[AnyPoint], BeforeValidator(_listed), Field(max_length=MOST_SAMPLES)]
 Prompt = Annotated[str, Field(max_length=2000), AfterValidator(_one_slot)]
+Chat = Annotated[bool | Keyword, AfterValidator(_no_slot)]
 Length = Annotated[int, Field(ge=1, le=200)]
 Samples = Annotated[int, Field(ge=1, le=MOST_SAMPLES)]
 Seed = Annotated[int, Field(ge=0)]
