@@ -53,11 +53,24 @@ def paint(
         canvas.path(border, stroke_width=1.2, stroke_opacity=0.75)
 
     taken = [_landmark(picture, name, place) for name, place in landmarks]
-    canvas.begin(font_family=SERIF, font_style="italic", text_anchor="middle")
-    for index in np.argsort(-shapely.area(lands.shapes), kind="stable")[:80]:
-        free = lands.shapes[index].buffer(5).difference(shapely.union_all(taken))
-        light = from_hex(picture.colours[members[index][0]])[0, 0] > 0.62
-        if names[index] and (box := _label(picture, names[index], free, DARK if light else LIGHT)):
+    lightness = from_hex(*(picture.colours[inside[0]] for inside in members))[:, 0].tolist()
+    name(picture, lands.shapes, names, lightness, taken)
+
+
+def name(
+    picture: Picture,
+    lands: Sequence[shapely.Geometry],
+    names: Sequence[str],
+    lightness: Sequence[float],
+    avoid: Sequence[shapely.Geometry] = (),
+) -> None:
+    """Label the largest lands, where there is room."""
+    taken = list(avoid)
+    picture.canvas.begin(font_family=SERIF, font_style="italic", text_anchor="middle")
+    for index in np.argsort(-shapely.area(lands), kind="stable")[:80]:
+        free = lands[index].buffer(5).difference(shapely.union_all(taken))
+        ink = DARK if lightness[index] > 0.62 else LIGHT
+        if names[index] and (box := _label(picture, names[index], free, ink)):
             taken.append(box)
 
 
