@@ -3,11 +3,13 @@
 import json
 import shutil
 import threading
+from pathlib import Path
 
 import huggingface_hub
 import pytest
 from huggingface_hub import constants, hf_api
 
+from generator.source import defaults
 from tests.conftest import Site, run_here, snapshot
 from tests.hub import Hub
 from tests.model_files import pointer, repack, sentencepiece_model
@@ -57,7 +59,7 @@ def defined(site):
     return site.run("define", "thief").splitlines()[-1]
 
 
-def test_the_gptj_study_goes_from_an_empty_cache_to_a_page(hub, tiny_model, tmp_path):
+def test_the_gptj_study_goes_from_an_empty_cache_to_a_page(hub, tiny_model, tiny_encoder, tmp_path):
     files = repack(snapshot(tiny_model("gptj")), "pytorch_model.bin")
     del files["generation_config.json"]
     bpe = json.loads(files["tokenizer.json"])["model"]
@@ -68,16 +70,27 @@ def test_the_gptj_study_goes_from_an_empty_cache_to_a_page(hub, tiny_model, tmp_
     unwanted = [".gitattributes", "README.md", "flax_model.msgpack", "tf_model.h5"]
     hub.offer("EleutherAI/gpt-j-6b", files | dict.fromkeys(unwanted, b"x" * 1000))
 
+    encoder = snapshot(Path(tiny_encoder))
+    hub.offer(defaults.ENCODER, encoder | {"onnx/model.onnx": b"x" * 1000})
+
     assert run_here("init", tmp_path, "--study", "--model", "EleutherAI/gpt-j-6b").code == 0
     study = Site(tmp_path)
-    study.exhibit("zone", "token-zone", samples=20)
+    study.exhibit("zone", "token-zone", samples=7)  # too few for umap, which is slow to start
     cache = {"HF_HOME": str(tmp_path / "home"), "HF_HUB_CACHE": str(tmp_path / "home" / "hub")}
     online = {"HF_ENDPOINT": hub.address, "HF_HUB_OFFLINE": "0"}
     outcome = study.process("--only", "zone", env=cache | online)
     assert outcome.code == 0, outcome.text
-    assert len(study.data("zone")["definitions"]) == 20
+    assert len(study.data("zone")["definitions"]) == 7
     assert "EleutherAI/gpt-j-6b" in study.page("zone/index.html")
-    assert sorted(hub.fetched) == sorted(files)
+    assert sorted(hub.fetched) == sorted([*files, *encoder])
+
+
+def test_the_study_goes_on_without_an_encoder_that_cannot_be_reached(hub, site, go_offline):
+    site.configure(encoder=defaults.ENCODER)
+    site.exhibit("zone", "token-zone", samples=2)
+    go_offline()
+    assert site.run().count("Whatever needs it is left out") == 1
+    assert len(site.data("zone")["definitions"]) == 2
 
 
 @pytest.mark.parametrize(

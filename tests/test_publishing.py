@@ -64,7 +64,7 @@ def test_text_stays_text(site, monkeypatch, browser):
     say_instead(monkeypatch, NASTY)
     site.write(
         "site.toml",
-        f"model = {json.dumps(str(site.model))}\ntitle = "
+        f"model = {json.dumps(str(site.model))}\nencoder = false\ntitle = "
         f"{json.dumps(NASTY)}\n[themes]\n{json.dumps(NASTY)} = ['a']",
     )
     every_kind(site, title=NASTY, description=NASTY, room=NASTY)

@@ -167,7 +167,8 @@ def test_tables_are_tidy_and_equal_the_csv_files(showcase):
     for theme in zone["themes"]:
         held = [row for row in rows if theme["name"] in (row["theme"] or "").split("; ")]
         assert len(held) == theme["count"]
-        assert all(set(row["matches"].split("; ")) & set(theme["keywords"]) for row in held)
+        keywords = {keyword.lstrip("^") for keyword in theme["keywords"]}
+        assert all(set(row["matches"].split("; ")) & keywords for row in held)
     assert {row["model"] for row in site.table("zone-compared")} == {
         series["model"] for series in showcase.data("zone-compared")["provenance"]["series"]
     }

@@ -16,7 +16,7 @@ from html import unescape
 import numpy as np
 import pytest
 import tomlkit
-from scipy import stats
+from scipy import signal, stats
 from scipy.spatial import KDTree
 
 from generator.space import decay
@@ -101,6 +101,23 @@ def holds(text, keywords):
     return any(re.search(rf"(?<![^\W_]){re.escape(word)}", text, re.I) for word in keywords)
 
 
+def has_theme(text, keywords):
+    undenied = re.sub(r"(not (in a |an? |the )?|n't |non-)(?=\w)", "not_", text, flags=re.I)
+
+    def has(word):
+        if word.startswith("^"):
+            return text.lower().lstrip(" '\":\n").startswith(word[1:])
+        within = text if word.startswith("no") else undenied
+        return bool(re.search(rf"(?<!\w){re.escape(word)}", within, re.I))
+
+    return any(map(has, keywords))
+
+
+def found_shares(definitions):
+    sizes = Counter(definition["theme"] for definition in definitions)
+    return sizes, share(len(definitions) - sizes[None], len(definitions))
+
+
 def texts_of(record):
     return [definition["text"] for definition in record["definitions"]]
 
@@ -125,20 +142,64 @@ def test_definitions(study):
     check(study, "ten-words/index.html", [finding, f"The samples is {len(texts)}."])
 
 
+def found_in_the_zone(zone):
+    words = zone["control"]["definitions"]
+    (sizes, _), (word_sizes, words_placed) = map(found_shares, [zone["definitions"], words])
+    total, unplaced = sizes.total(), sizes.pop(None)
+    ((first, most),) = sizes.most_common(1)
+    yield (
+        f"Of {total:,} random points among the tokens, {percent(1 - unplaced / total)} are defined "
+        f"in one of {len(sizes)} recurring ways. The commonest is “{first}”, at "
+        f"{percent(most / total)}, against {percent(word_sizes[first] / len(words))} of real words"
+    )
+    yield f"{total:,} definitions, placed by UMAP"
+    yield f"found in {total:,} random points, and the share of {len(words)} real words"
+    yield f"take in {words_placed} of real words"
+    clear = [
+        f"“{name}”"
+        for name, count in sizes.most_common()
+        if wilson(count, total).low > wilson(word_sizes[name], len(words)).high
+    ]
+    yield f"among random points: {', '.join(clear[:-1])} and {clear[-1]}."
+    yield "score about 0 and equal ones 1"
+    for alike in (zone["sameness"], zone["control"]["sameness"]):
+        yield "{mean:.3g} (95% interval {low:.3g}–{high:.3g})".format(**alike)
+    for theme in zone["found_themes"]:
+        part = share(sizes[theme["name"]], total)
+        yield f"{theme['name']} {part}; stability {theme['stability']:.2f}"
+
+
+def found_in_the_strata(strata):
+    themes = strata["found_themes"]
+    counts = {
+        theme["name"]: np.array([part["count"] for part in theme["shares"].values()])
+        for theme in themes
+    }
+    radii = np.array([level["radius"] for level in strata["levels"][1:]])
+    yield f"has {len(strata['layers'])} layers"
+    for layer in strata["layers"]:
+        inside = np.isin(radii, layer["radii"])
+        excess = {name: n[inside].mean() - n[~inside].mean() for name, n in counts.items()}
+        first, second = sorted(excess, key=excess.get, reverse=True)[:2]
+        span = f"{figure(radii[inside][0])} to {figure(radii[inside][-1])}"
+        yield f"“{first}” and “{second}” at radius {span}"
+    yield f"take in {share(int(np.sum(list(counts.values()))), 100 * len(radii))}"
+    yield from (f"{theme['name']} stability {theme['stability']:.2f}" for theme in themes)
+
+
 def test_token_zone(study):
     zone = study.data("zone")
     texts, total = texts_of(zone), len(zone["definitions"])
     themes = {theme["name"]: theme["keywords"] for theme in zone["themes"]}
-    counts = {name: sum(holds(text, words) for text in texts) for name, words in themes.items()}
-    rest = [text for text in texts if not holds(text, itertools.chain(*themes.values()))]
+    counts = {name: sum(has_theme(t, words) for t in texts) for name, words in themes.items()}
+    rest = [text for text in texts if not has_theme(text, itertools.chain(*themes.values()))]
     first = max(counts, key=counts.get)
     tokens, span = sum(zone["histogram"]["counts"]), "{:.2f} to {:.2f}".format(*zone["zone"])
     expected = [
         f"is “{first}”, in {share(counts[first], total)} of definitions; "
-        f"{percent(len(rest) / total)} fit no theme",
-        *(f"{name} {share(count, total)}" for name, count in counts.items() if count),
-        f"no theme {share(len(rest), total)}",
-        f"Themes of {total:,} definitions",
+        f"{percent(len(rest) / total)} hold no keyword",
+        *found_in_the_zone(zone),
+        f"Keyword themes of {total:,} definitions",
         f"all {tokens:,} tokens",
         f"the middle 95%, from {span} token radii; one token radius is {zone['token_radius']:.3g}",
         f"The membership is {share(counts['membership'], total)}",
@@ -177,10 +238,17 @@ def test_strata(study):
         for level in levels
         if level is not peak and level["vocabulary"]["high"] >= best["low"]
     ]
+    words = [level["vocabulary"]["mean"] for level in levels]
+    top, other = sorted(signal.find_peaks(words)[0], key=words.__getitem__, reverse=True)[:2]
+    hump, dip = levels[other], levels[min(range(top, other), key=words.__getitem__)]
     expected = [
         f"at radius {figure(peak['radius'])}, where {samples} of them use {best['mean']} different",
         f"of {len(rivals)} other radii, from {rivals[0]} to {rivals[-1]}, overlap",
         f"among {samples} random points",
+        f"share of {samples} random points",
+        *found_in_the_strata(study.data("strata")),
+        f"second hump at radius {figure(hump['radius'])}, with {hump['vocabulary']['mean']} words, "
+        f"beyond a dip to {dip['vocabulary']['mean']} at radius {figure(dip['radius'])}",
         f"The peak is {figure(peak['radius'])}. ¶ The samples is {samples}.",
     ]
     check(study, "strata/index.html", expected)
@@ -189,7 +257,7 @@ def test_strata(study):
     themes = {name: keywords[name] for name in levels[0]["themes"]}
     notes = []
     for texts in map(texts_of, levels):
-        counts = {name: sum(holds(text, words) for text in texts) for name, words in themes.items()}
+        counts = {name: sum(has_theme(t, words) for t in texts) for name, words in themes.items()}
         shares = [f"“{name}”: {share(n, len(texts))}." for name, n in counts.items() if n]
         notes.append(" ".join([f"{len(texts)} definition{'s' if texts[1:] else ''}.", *shares]))
     check(study, "strata/evidence.html", notes)
@@ -387,6 +455,20 @@ def test_a_centre(study):
     check(study, f"tokens-gpt2/{entry['page']}", [*notes, f"lies {centre['radius']:.3g} token"])
 
 
+def found_jointly(data):
+    first, second = (series["label"] for series in data["series"])
+    gaps = {
+        theme["name"]: theme["shares"][first]["share"] - theme["shares"][second]["share"]
+        for theme in data["found_themes"]
+    }
+    moved = (sum(map(abs, gaps.values())) + abs(sum(gaps.values()))) / 2
+    yield f"For {second} to match {first}, {percent(moved)} of its definitions"
+    widest = max(data["found_themes"], key=lambda theme: abs(gaps[theme["name"]]))
+    yield from (f"{percent(part['share'])} for {label}" for label, part in widest["shares"].items())
+    yield from ["1,000 definitions a series", "95 times in 100", "from about 0 to 1"]
+    yield from (f"{t['name']} stability {t['stability']:.2f}" for t in data["found_themes"])
+
+
 @pytest.mark.parametrize("name", ["zone-compared", "tokens-compared"])
 def test_comparison(study, name):
     points = study.data(name)["points"]
@@ -405,7 +487,7 @@ def test_comparison(study, name):
         *(series["label"] for series in study.data(name)["provenance"]["series"]),
     ]
     if name == "zone-compared":
-        expected.append("shares of 1,000 are quoted")
+        expected += ["shares of 1,000 are quoted", *found_jointly(study.data(name))]
     check(study, f"{name}/index.html", expected)
 
 

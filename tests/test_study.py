@@ -88,7 +88,16 @@ def test_themes_and_the_csv_follow_from_the_definitions(showcase):
     zone = showcase.data("zone")
     texts = [definition["text"] for definition in zone["definitions"]]
     membership = next(theme for theme in zone["themes"] if theme["name"] == "membership")
-    shown = sum(bool(re.search(r"\b(member|belong|part of a group)", text, re.I)) for text in texts)
+    shown = sum(
+        bool(
+            re.search(
+                r"(?<!not )(?<!not a )(?<!not the )(?<!non-)\b(member|belong|part of a group)",
+                text,
+                re.I,
+            )
+        )
+        for text in texts
+    )
     assert shown <= membership["count"] <= shown + texts.count("")
     interval = stats.binomtest(membership["count"], 1000).proportion_ci(method="wilson")
     assert (membership["low"], membership["high"]) == pytest.approx(interval, abs=1e-4)

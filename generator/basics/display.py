@@ -53,6 +53,10 @@ def listing(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def span(counts: list[int]) -> str:
+    return " to ".join(dict.fromkeys([f"{min(counts):,}", f"{max(counts):,}"]))
+
+
 def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{math.ceil(seconds)} s"

@@ -113,7 +113,7 @@ def render(
         origin = Origin(lookup.provenance(), settings.method(lookup), gathered.rounding, encoder)
         sheet = Sheet(exhibit, site, source, origin)
         context = settings.render(results, sheet)
-        if next(iter(settings.rows(results)), None):
+        if settings.has_table(results):
             sheet.csv("definitions.csv", settings.table(results, lookup, site), "Definitions")
         sheet.out.left_out = list(dict.fromkeys(lookup.left_out))
         return sheet.finish(context)

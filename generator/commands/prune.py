@@ -4,8 +4,6 @@ from pathlib import Path
 
 from generator.basics import display, terminal
 from generator.build.project import Project
-from generator.kinds.kind import AnyKind
-from generator.questions.writing import Define
 
 
 def prune(source: Path, delete: bool) -> None:
@@ -22,7 +20,7 @@ def prune(source: Path, delete: bool) -> None:
         not_read -= survey.used.keys()
     unused &= not_read
     for exhibit in unfinished:
-        if doubtful := {a for a in unused if _may_ask_later(exhibit.settings, a.folder)}:
+        if doubtful := {a for a in unused if exhibit.settings.may_ask_later(a.folder)}:
             unused -= doubtful
             command = "noken serve --drafts" if exhibit.settings.draft else "noken"
             terminal.say(
@@ -44,11 +42,3 @@ def prune(source: Path, delete: bool) -> None:
         terminal.say(
             f"Removed {total}." if delete else f"{total}. `noken prune --yes` removes them."
         )
-
-
-def _may_ask_later(settings: AnyKind, folder: str) -> bool:
-    """Whether results in a folder may answer questions that wait for a missing answer."""
-    if settings.follow_ups is None:
-        return True
-    has_control = settings.dtype != "float32" and folder == Define.folder
-    return has_control or any(sort.folder == folder for sort in settings.follow_ups)

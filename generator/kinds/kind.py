@@ -1,18 +1,22 @@
 """What a kind of exhibit is: its settings, a `compute` that asks the model, and a `render`."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from generator.draw.panels import Panel
 from generator.errors import NokenError
+from generator.kinds.found import Batch
+from generator.questions.chatting import Converse
 from generator.questions.question import AnyQuestion
 from generator.questions.writing import Define
 from generator.results.lookup import Lookup, Reply
+from generator.site.evidence import Group
 from generator.site.sheet import Sheet
 from generator.site.tables import Record, Row
 from generator.site.templating import Context
 from generator.source import defaults
-from generator.source.fields import MOST_DEFINITIONS, Length, Prompt
+from generator.source.fields import MOST_DEFINITIONS, Chat, Length, Prompt
 from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.space.clouds import Cloud
 from generator.space.definition import Definition
@@ -37,6 +41,10 @@ class Kind(ExhibitSettings, Generic[R]):
         """Its definitions, for definitions.csv and for `table` in Python."""
         return []
 
+    def has_table(self, results: R) -> bool:
+        """Whether definitions.csv is published."""
+        return any(True for _ in self.rows(results))
+
     def table(self, results: R, lookup: Lookup, site: SiteSettings) -> list[Record]:
         """Its rows, with the columns that they share. A kind without definitions has its own."""
         shared: Record = {
@@ -50,6 +58,13 @@ class Kind(ExhibitSettings, Generic[R]):
     def method(self, lookup: Lookup) -> dict[str, object]:
         """The settings behind its answers, for the provenance of what is published."""
         return {"prompt": None, "seed": self.seed}
+
+    def may_ask_later(self, folder: str) -> bool:
+        """Whether results in a folder may answer questions that wait for a missing answer."""
+        if self.follow_ups is None:
+            return True
+        has_control = self.dtype != "float32" and folder == Define.folder
+        return has_control or any(sort.folder == folder for sort in self.follow_ups)
 
     def require_one_of(self, *keys: str) -> None:
         given = [key for key in keys if key in self.model_fields_set]
@@ -77,11 +92,48 @@ class Defining(Kind[R], Generic[R]):
 class Comparable(Defining[R], Generic[R]):
     """A kind that a comparison can set beside others of its own."""
 
+    chat: Chat = False
+
     needs_encoder = True
+
+    def method(self, lookup: Lookup) -> dict[str, object]:
+        return {**super().method(lookup), "prompt": self._whole_prompt(lookup)}
+
+    def define(self, lookup: Lookup, cloud: Cloud, samples: int = 1) -> Reply[Definition]:
+        if not self.chat:
+            return super().define(lookup, cloud, samples)
+        prompt = self._whole_prompt(lookup)
+        model = replace(lookup.model, misframed=(prompt,))  # as is any with special tokens
+        return lookup.ask(Define(model, prompt, self.length, cloud, samples))
+
+    def may_ask_later(self, folder: str) -> bool:
+        return bool(self.chat) or super().may_ask_later(folder)
+
+    def _whole_prompt(self, lookup: Lookup) -> str:
+        if self.chat is False:
+            return self.prompt
+        message, reply = (self.prompt, "") if self.chat is True else (self.chat, self.prompt)
+        return lookup.ask(Converse(lookup.model, message)).one() + reply
+
+    def sample(self, lookup: Lookup) -> R:
+        """As `compute`, without what only its own page shows."""
+        return self.compute(lookup)
 
     def panels(self, results: R, name: str) -> list[Panel]:
         """Its main charts. `name` is the exhibit's, for the links to its evidence."""
         raise NotImplementedError
+
+    def groups(self, results: R) -> list[Group]:
+        """The definitions behind those charts, each under the anchor to which a mark links."""
+        raise NotImplementedError
+
+    def batches(self, results: R) -> list[Batch]:
+        """Its random points, in which themes can be found."""
+        return []
+
+    def control(self, lookup: Lookup) -> Reply[Definition] | None:
+        """The definitions of real words, if they can be set beside its own."""
+        return None
 
 
 def limit_definitions(count: int) -> None:

@@ -6,7 +6,7 @@ touch a model, a cold build reads the store just as a warm one does, and the mis
 exhibits can be pooled.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Generic, Literal, TypeVar
@@ -123,6 +123,18 @@ class Lookup:
         finally:
             damaged = [task for task in own.missing if self.store.path(task.address).exists()]
             self.missing += damaged if self.frozen else own.missing
+
+    def each(self, names: Iterable[str], compute: Callable[[str], T]) -> list[T]:
+        """For every name, so that one which must wait does not hide what the others ask."""
+        found, is_waiting = [], False
+        for name in names:
+            try:
+                found.append(compute(name))
+            except NotComputedError:
+                is_waiting = True
+        if is_waiting:
+            raise NotComputedError
+        return found
 
     def read(self, text: Sealed[str], private: bool) -> Passage:
         """A text with the model's predictions."""

@@ -158,12 +158,17 @@ class Sheet:
         groups: Sequence[Group],
         intro: Part | None = None,
         overlap: bool = False,
+        is_searched: bool = True,
     ) -> None:
-        """The page `STEM.html`, with the definitions of each group, commonest first."""
+        """The page `STEM.html`, with the definitions of each group, commonest first.
+
+        Definitions that another page also lists need not be searched twice.
+        """
         first_page, first_sections = f"{stem}.html", []
         for section in evidence.paginate(stem, groups, overlap):
             link, texts = self.link(section.file, section.group.anchor), section.lines
-            self.searchable(link, f"{title}, {section.group.title}", (x.text for x in texts))
+            if is_searched:
+                self.searchable(link, f"{title}, {section.group.title}", (x.text for x in texts))
             if section.file == first_page:
                 first_sections.append(section)
             else:

@@ -1,11 +1,11 @@
 """Tidy tables: one row a definition, with the same leading columns for every kind."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from generator.space.definition import Definition
-from generator.space.keywords import matcher
+from generator.space.keyword_themes import pattern
 
 Cell = str | int | float | bool | None
 Record = dict[str, Cell]
@@ -25,7 +25,7 @@ class Row:
     def record(self, shared: Record) -> Record:
         definition = self.definition
         text = "" if definition.withheld else definition.text
-        matches = [match for pattern in self.keywords for match in pattern.findall(text.lower())]
+        matches = [match for each in self.keywords for match in each.findall(text.lower())]
         return {
             **shared,
             "centre": self.centre,
@@ -40,11 +40,17 @@ class Row:
 
 
 def themed_rows(
-    definitions: Sequence[Definition], themes: Mapping[str, list[str]], radius: float | None = None
+    definitions: Sequence[Definition],
+    themes: Mapping[str, list[str]],
+    found_theme: Callable[[Definition], str | None] | None,
+    radius: float | None = None,
 ) -> Iterator[Row]:
     """Of random points around the centroid: all at one `radius`, or each at its own."""
-    patterns = {name: matcher(keywords) for name, keywords in themes.items()}
+    patterns = {name: pattern(keywords) for name, keywords in themes.items()}
     for definition in definitions:
-        held = [name for name, pattern in patterns.items() if definition.holds(pattern)]
-        own = {"radius": definition.distance if radius is None else radius}
+        held = [name for name, keywords in patterns.items() if definition.holds(keywords)]
+        own: Record = {
+            "radius": definition.distance if radius is None else radius,
+            "found_theme": found_theme(definition) if found_theme else None,
+        }
         yield Row(definition, CENTROID, None, held, [patterns[name] for name in held], own)

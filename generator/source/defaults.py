@@ -10,7 +10,7 @@ LENGTH = 17
 THEMES = {
     "membership": ["member", "belong", "part of a group"],
     "agency": ["able to", "ability to", "capable of", "in a position to", "power to"],
-    "to make…": ["to make"],
+    "to make…": ["^to make"],
     "states of being": ["state of", "condition of", "quality of being"],
     "not in the group": ["not a member", "not part of", "not belong", "non-member", "outsider"],
     "holes": ["hole", "hollow", "cavity", "an opening", "pierce"],

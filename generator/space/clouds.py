@@ -63,6 +63,19 @@ class Zone(Cloud):
 
 
 @dataclass(frozen=True)
+class RealWords(Cloud):
+    """Tokens that are whole words, in a random order: the control for random points."""
+
+    seed: int
+
+    key_name = "RealWords"
+
+    def sample(self, space: Space, index: int) -> Array:
+        order = stream(self).permutation(space.words)
+        return np.asarray(space.table[order[index % len(order)]])
+
+
+@dataclass(frozen=True)
 class Noken(Point):
     """One sample of a shell, as a point in its own right."""
 

@@ -1,9 +1,8 @@
-"""The words of definitions: keystrings, keyword themes, vocabulary and recurring phrases."""
+"""The words of definitions: keystrings, vocabulary and recurring phrases."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from generator.basics.sealed import Sealed
@@ -71,21 +70,6 @@ def _with_endings(word: str) -> str:
         return rf"{re.escape(word.removesuffix('y'))}(?:y|ies)"
     plural = "e?s" if word.endswith(("s", "x", "z", "ch", "sh", "o")) else "s"
     return rf"{re.escape(word)}(?:{plural})?"
-
-
-@dataclass(frozen=True)
-class Themed:
-    themes: dict[str, list[Definition]]  # one definition may be in several
-    rest: list[Definition]
-
-
-def sort_into_themes(definitions: Sequence[Definition], themes: Mapping[str, list[str]]) -> Themed:
-    patterns = {name: matcher(keywords) for name, keywords in themes.items()}
-    anything = matcher(keyword for keywords in themes.values() for keyword in keywords)
-    return Themed(
-        {name: [d for d in definitions if d.holds(pattern)] for name, pattern in patterns.items()},
-        [definition for definition in definitions if not definition.holds(anything)],
-    )
 
 
 def frequent_phrases(definitions: Sequence[Definition], count: int) -> dict[str, int]:

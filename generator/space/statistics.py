@@ -60,7 +60,7 @@ def share(count: int, total: int) -> Estimate:
 def mean(values: Array, most: float) -> Estimate:
     """The normal interval of a mean that must lie between 0 and `most`."""
     error = float(values.std(ddof=1)) / math.sqrt(len(values)) if len(values) > 1 else 0.0
-    return _around(float(values.mean()), error, len(values), most)
+    return around(float(values.mean()), error, len(values), most)
 
 
 def variety(samples: Sequence[Iterable[Hashable]]) -> Estimate:
@@ -69,9 +69,9 @@ def variety(samples: Sequence[Iterable[Hashable]]) -> Estimate:
     seen = Counter(thing for things in sets for thing in things)
     alone = np.array([sum(seen[thing] == 1 for thing in things) for things in sets])
     most = sum(map(len, sets))  # if no two samples shared anything
-    return _around(len(seen), math.sqrt((len(sets) - 1) * alone.var()), len(sets), most)
+    return around(len(seen), math.sqrt((len(sets) - 1) * alone.var()), len(sets), most)
 
 
-def _around(value: float, error: float, total: int, most: float) -> Estimate:
+def around(value: float, error: float, total: int, most: float) -> Estimate:
     low, high = max(0.0, value - Z * error), min(float(most), value + Z * error)
     return Estimate(value, round(low, 5), round(high, 5), total)

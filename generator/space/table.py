@@ -1,5 +1,6 @@
 """A model's tokens and their embeddings, measured."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -64,6 +65,13 @@ class Space:
         """The shell that holds the middle 95% of tokens, in token radii."""
         inner, outer = np.quantile(self.distances, [0.025, 0.975]) / self.radius
         return float(inner), float(outer)
+
+    @cached_property
+    def words(self) -> Array:
+        """The ids of the tokens that begin a word with four letters or more; else, of all."""
+        texts = self.lexicon.texts.items()
+        ids = [token for token, text in texts if re.fullmatch(r" [^\W\d_]{4,}", text)]
+        return np.array(ids) if ids else self.lexicon.real
 
     def radius_of(self, vector: Array) -> float:
         """Its distance from the centroid, in token radii."""

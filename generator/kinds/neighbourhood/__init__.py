@@ -19,6 +19,7 @@ from generator.questions.likening import Liken
 from generator.questions.measuring import Locate, Location, Measure
 from generator.questions.writing import Define
 from generator.results.lookup import Lookup, Reply
+from generator.site.evidence import Group
 from generator.site.sheet import Sheet
 from generator.site.tables import Row
 from generator.site.templating import Context
@@ -130,6 +131,9 @@ class Neighbourhood(Comparable[Results]):
 
     def panels(self, results: Results, name: str) -> list[Panel]:
         return report.pooled_panels(results, name)
+
+    def groups(self, results: Results) -> list[Group]:
+        return report.pooled_groups(results)
 
     def rows(self, results: Results) -> Iterator[Row]:
         for centre in results.centres:

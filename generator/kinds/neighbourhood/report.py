@@ -33,6 +33,17 @@ def pooled_panels(results: Results, name: str) -> list[Panel]:
     ]
 
 
+def pooled_groups(results: Results) -> list[Group]:
+    return [
+        Group(
+            terms.anchor(levels[0].noise),
+            f"Noise {levels[0].noise:g}",
+            [definition for level in levels for definition in level.definitions],
+        )
+        for levels in Cohort("", results.pool).curve
+    ]
+
+
 def render(results: Results, sheet: Sheet) -> Context:
     centres = results.centres
     _decay_chart("decay", results, results.decays, sheet)

@@ -1,0 +1,238 @@
+"""Themes that are found in definitions, as token zones, strata and comparisons all show them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import TypeVar
+
+import numpy as np
+
+from generator.basics import display
+from generator.basics.links import Link
+from generator.basics.sealed import WITHHELD, Sealed
+from generator.draw.panels import Axis, Mark, Panel
+from generator.model.identity import ModelId
+from generator.questions.theming import Fitted, FitThemes, MeasureSameness, Theming
+from generator.results.lookup import Lookup
+from generator.site.evidence import Group
+from generator.site.formats import slug
+from generator.site.sheet import Sheet
+from generator.space import statistics
+from generator.space.definition import Definition
+from generator.space.found_themes import UNPLACED, bare
+from generator.space.statistics import Estimate, share
+from generator.space.table import Array
+
+X = TypeVar("X", float, str)
+SECTION = "the found themes"
+WORDS = "Real words"
+RADIUS = Axis("Radius", "token radii")
+DOTS = "Each dot leads to its definitions, and its area is their share"
+REPETITION = "repetition"
+DENIAL, MOSTLY = re.compile(r"\bnot\b"), 0.8
+EXAMPLES = (0, 0.33, 0.67)  # how far down a theme each is, from its most typical definition
+FEWEST_FOR_SAMENESS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Definitions that were sampled alike."""
+
+    title: str
+    definitions: Sequence[Definition]
+    radius: float | None = None
+    is_control: bool = False  # it is sorted into the themes, and does not shape them
+
+    @property
+    def anchor(self) -> str:
+        return slug(self.title)
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    name: str
+    stability: float
+    examples: Sequence[str] = ()
+
+    @property
+    def stem(self) -> str:
+        return f"theme-{slug(self.name)}"
+
+
+NO_THEME = Theme("unplaced", 0)
+
+
+class Found:
+    """One set of themes for all the batches."""
+
+    def __init__(self, batches: Sequence[Batch], theming: Theming) -> None:
+        self.batches = batches
+        self._counts, self._distinct = _tally(batches)
+        self._closeness = dict(zip(self._counts, theming.closeness, strict=True))
+        members: dict[int, list[Definition]] = defaultdict(list)
+        for definition, number in zip(self._distinct, theming.placed, strict=True):
+            members[number] += [definition] * self._counts[definition.wording]
+        made: dict[int, Theme] = {}
+        for number in sorted(range(len(theming.themes)), key=lambda n: -len(members[n])):
+            fitted, taken = theming.themes[number], [theme.name for theme in made.values()]
+            name = self._name(fitted, members[number], [NO_THEME.name, *taken])
+            made[number] = Theme(name, fitted.stability, self._examples(members[number]))
+        self.themes = list(made.values())  # the commonest first
+        made[UNPLACED] = NO_THEME
+        self._theme_of = dict(zip(self._counts, map(made.__getitem__, theming.placed), strict=True))
+
+    @property
+    def rows(self) -> list[Theme]:
+        return [*self.themes, NO_THEME]
+
+    def theme(self, definition: Definition) -> Theme:
+        return self._theme_of.get(definition.wording, NO_THEME)
+
+    def name(self, definition: Definition) -> str | None:
+        """For data files. The theme of a withheld definition would tell what it says."""
+        theme = self.theme(definition)
+        return None if theme is NO_THEME or definition.withheld else theme.name
+
+    def labelled(self, definition: Definition) -> dict[str, object]:
+        return {**definition.as_json(), "theme": self.name(definition)}
+
+    def closeness(self, definition: Definition) -> float:
+        return self._closeness[definition.wording]
+
+    def share(self, theme: Theme, batch: Batch) -> Estimate:
+        return share(len(self._members[theme, batch]), len(batch.definitions))
+
+    def counts(self, batch: Batch) -> Array:
+        """In the order of `rows`."""
+        return np.array([len(self._members[theme, batch]) for theme in self.rows])
+
+    def placed(self, *batches: Batch) -> Estimate:
+        total = sum(len(batch.definitions) for batch in batches)
+        return share(total - sum(len(self._members[NO_THEME, each]) for each in batches), total)
+
+    def leader(self, batch: Batch) -> Theme:
+        """There must be a theme."""
+        return max(self.themes, key=lambda theme: self.share(theme, batch).value)
+
+    def link(self, theme: Theme, batch: Batch, sheet: Sheet) -> Link:
+        return sheet.link(f"{theme.stem}.html", batch.anchor if self._members[theme, batch] else "")
+
+    def rows_panel(self, series: Mapping[str, Batch], sheet: Sheet) -> Panel:
+        """A bar for each theme and batch."""
+        marks = [
+            Mark(
+                theme.name,
+                self.share(theme, batch),
+                self.link(theme, batch, sheet),
+                label,
+                display.percent(self.share(theme, batch).value),
+            )
+            for theme in self.rows
+            for label, batch in series.items()
+        ]
+        return Panel("", "rows", Axis(), "Share of definitions", marks)
+
+    def grid_panel(
+        self, themes: Sequence[Theme], columns: Mapping[X, Batch], axis: Axis, sheet: Sheet
+    ) -> Panel:
+        """A dot for each theme in each batch that has it."""
+        marks = [
+            Mark(x, self.share(theme, batch), self.link(theme, batch, sheet), row=theme.name)
+            for theme in themes
+            for x, batch in columns.items()
+            if self._members[theme, batch]
+        ]
+        rows = [theme.name for theme in themes]
+        return Panel("", "grid", axis, "Share", marks, rows=rows, columns=list(columns))
+
+    def outwards(self) -> list[Theme]:
+        """The rows, by how far from the centroid their definitions lie on the whole."""
+        radii = sorted({batch.radius or 0 for batch in self.batches})
+
+        def depth(theme: Theme) -> float:
+            steps = [radii.index(batch.radius or 0) for batch in self.batches]
+            return fmean(steps, [len(self._members[theme, batch]) for batch in self.batches])
+
+        return [*sorted(self.themes, key=depth), NO_THEME]
+
+    def publish(self, sheet: Sheet) -> None:
+        """A page for each theme, with its definitions from each batch."""
+        for theme in self.rows:
+            groups = [
+                Group(batch.anchor, batch.title, held, f"{self.share(theme, batch)} of all there.")
+                for batch in self.batches
+                if (held := self._members[theme, batch])
+            ]
+            title = "In no theme" if theme is NO_THEME else f"The theme “{theme.name}”"
+            sheet.evidence(theme.stem, title, groups, is_searched=False)
+
+    def as_json(self) -> list[dict[str, object]]:
+        return [
+            {
+                "name": theme.name,
+                "stability": theme.stability,
+                "examples": theme.examples,
+                "page": f"{theme.stem}.html",
+                "shares": {batch.title: self.share(theme, batch) for batch in self.batches},
+            }
+            for theme in self.themes
+        ]
+
+    @cached_property
+    def _members(self) -> dict[tuple[Theme, Batch], list[Definition]]:
+        members = defaultdict(list)
+        for batch in self.batches:
+            for definition in batch.definitions:
+                members[self.theme(definition), batch].append(definition)
+        return members
+
+    def _name(self, fitted: Fitted, members: list[Definition], taken: list[str]) -> str:
+        """The best that may be shown, and that no larger theme has."""
+        names = [
+            bare(holder.text)[span.start : span.stop] or "∅"
+            for span in fitted.names
+            if not (holder := self._distinct[span.definition]).withheld
+        ] or [WITHHELD if fitted.names else REPETITION]
+        if sum(each.holds(DENIAL) for each in members) < MOSTLY * len(members):
+            names = [re.sub("^not ", "(not) ", name) for name in names]  # the encoder mixes the two
+        numbered = (f"{names[0]} ({number})" for number in range(2, len(taken) + 2))
+        used = {name.lower() for name in taken}
+        return next(name for name in [*names, *numbered] if name.lower() not in used)
+
+    def _examples(self, members: list[Definition]) -> list[str]:
+        shown = [definition for definition in members if not definition.withheld]
+        shown.sort(key=self.closeness, reverse=True)
+        chosen = [shown[int(depth * len(shown))].text.strip() for depth in EXAMPLES if shown]
+        return list(dict.fromkeys(chosen))
+
+
+def find(lookup: Lookup, encoder: ModelId, batches: Sequence[Batch]) -> Found:
+    counts, _ = _tally(batches)
+    return Found(batches, lookup.ask(FitThemes(encoder, [*counts], [*counts.values()])).one())
+
+
+def sameness(lookup: Lookup, encoder: ModelId, batches: Sequence[Batch]) -> dict[Batch, Estimate]:
+    """How alike two definitions of a batch are, for each batch that is large enough to tell."""
+    replies = {
+        batch: lookup.ask(MeasureSameness(encoder, [each.wording for each in batch.definitions]))
+        for batch in batches
+        if len(batch.definitions) >= FEWEST_FOR_SAMENESS
+    }
+    return {
+        batch: statistics.around(reply.one().mean, reply.one().error, len(batch.definitions), 1)
+        for batch, reply in replies.items()
+    }
+
+
+def _tally(batches: Sequence[Batch]) -> tuple[dict[Sealed[str], int], list[Definition]]:
+    """How often each wording occurs outside the controls, and a definition of each."""
+    counts = Counter[Sealed[str]]()
+    distinct: dict[Sealed[str], Definition] = {}
+    for batch in batches:
+        for definition in batch.definitions:
+            counts[definition.wording] += not batch.is_control
+            distinct.setdefault(definition.wording, definition)
+    return counts, list(distinct.values())
