@@ -16,6 +16,7 @@ from generator.results.lookup import Lookup, NotComputedError
 from generator.results.pins import Pins
 from generator.results.store import Address, Store
 from generator.source.documents import Site, load_site
+from generator.source.settings import ExhibitSettings
 from generator.space.clouds import Zone
 from generator.space.statistics import Estimate, share
 
@@ -43,11 +44,16 @@ class Project:
     def lookup(self, name: str, redone: Collection[Address] | None = None) -> Lookup:
         exhibit = self.site.exhibits[name]
         used = [self.site.exhibit(n) for names in exhibit.settings.uses().values() for n in names]
-        settings, models = {}, {}
+        settings: dict[str, ExhibitSettings] = {}
+        models = {}
         for each in [exhibit, *used]:
             settings[each.name] = each.settings
             with blame(each.path):
                 models[each.name] = self.pins.identify(each.settings)
+        for variant_name, variant in exhibit.settings.variants(settings).items():
+            settings[variant_name] = variant
+            with blame(exhibit.path):
+                models[variant_name] = self.pins.identify(variant)
         gate = Gate(self.site.settings.withhold)
         lookup = Lookup(self.store, gate, settings, models, name, redone, self.pins.frozen)
         site = self.site.settings

@@ -9,6 +9,7 @@ from generator.kinds.neighbourhood import Neighbourhood
 from generator.kinds.probe import ProbeExhibit
 from generator.kinds.slice import Slice
 from generator.kinds.strata import Strata
+from generator.kinds.sweep import Sweep
 from generator.kinds.token_zone import TokenZone
 from generator.kinds.tree import TreeExhibit
 from generator.kinds.walk import Walk
@@ -25,4 +26,5 @@ KINDS: dict[str, type[AnyKind]] = {
     "deck": Deck,
     "slice": Slice,
     "comparison": Comparison,
+    "sweep": Sweep,
 }

@@ -1,6 +1,6 @@
 """The settings of a site, of a page, and those that every exhibit has."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
@@ -92,6 +92,10 @@ class ExhibitSettings(PageSettings, ModelSettings):
 
     def uses(self) -> dict[str, list[str]]:
         """The other exhibits that this one draws on, by the key that names them."""
+        return {}
+
+    def variants(self, used: Mapping[str, "ExhibitSettings"]) -> dict[str, "ExhibitSettings"]:
+        """Altered copies of those, to be looked up like them. They have no file and no page."""
         return {}
 
     def check(self, site: SiteSettings, used: Sequence["ExhibitSettings"]) -> None:
