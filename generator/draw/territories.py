@@ -35,6 +35,12 @@ class Lands:
     def borders(self) -> list[list[Array]]:
         return _smooth(self.shapes, self.cells.size)
 
+    @property
+    def areas(self) -> list[shapely.Geometry]:
+        """Within the smoothed borders."""
+        outlines = (shapely.MultiLineString([[*r, r[0]] for r in own]) for own in self.borders)
+        return [shapely.build_area(shapely.node(rings)) for rings in outlines]
+
 
 def paint(
     picture: Picture, lands: Lands, names: Sequence[str], landmarks: Sequence[tuple[str, Array]]

@@ -13,6 +13,7 @@ from generator.basics.sealed import WITHHELD
 from generator.draw import territories
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.cells import SIDE, voronoi
+from generator.draw.design import Patch
 from generator.draw.tones import Tones
 from generator.errors import NokenError
 from generator.kinds.kind import Defining
@@ -179,9 +180,10 @@ class Slice(Painted[Map], Defining[Map]):
         withheld = np.array([[each.withheld] for each in definitions])
         axes = np.where(withheld, 0, results.axes)[results.owners]
         palette = self.colours(site)
-        picture = Picture(
-            results.lands.cells, Tones.of_differences(axes, palette), palette, Canvas()
-        )
+        lands = zip(results.lands.areas, results.firsts, strict=True)
+        fields = [Patch(area, "field", first) for area, first in lands]
+        tones = Tones.of_differences(axes, palette)
+        picture = Picture(results.lands.cells, tones, palette, Canvas(), fields)
         landmarks = [(landmark.label, landmark.place * SIDE) for landmark in results.landmarks]
         territories.paint(picture, results.lands, names, landmarks)
         return picture
