@@ -110,7 +110,8 @@ def test_a_label_is_a6_and_counts_as_the_data_does(studio, export):
     pdf = export("score", "a.pdf", "--label")
     box, words = page_of(pdf).mediabox, noken.open(studio.source).exhibit("score").data["words"]
     assert np.array([box.width, box.height], float) * 25.4 / 72 == pytest.approx([105, 148], 1e-3)
-    assert f"guessed{sum(word['foreseen'] for word in words)}of{len(words)}." in words_on(pdf)
+    count = sum(word["foreseen"] for word in words)
+    assert (f"guessed{count}of{len(words)}." if count else "guessednone.") in words_on(pdf)
     assert f"“{max(words, key=lambda word: word['surprise'])['text']}”" in words_on(pdf)
     assert not re.search("token|nats|surprisal", words_on(pdf))
 

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
 import numpy as np
 import shapely
 import svgwrite
+from shapely.affinity import translate
 
 from generator.basics import display
 from generator.draw.cells import Cells
@@ -58,6 +60,18 @@ def rounded(points: Array, reach: float, digits: int = 2) -> str:
     return f"M{numbers(leave[0])}{''.join(pattern.format(*turn) for turn in turns.tolist())}Z"
 
 
+def own_patches(patches: Sequence[Patch], cells: Cells) -> dict[int, Patch]:
+    """By cell, the patch that is its shape. Others, such as an island, belong to many cells."""
+    bounds = shapely.bounds(cells.shapes)
+    return {
+        patch.mark: patch
+        for patch in patches
+        if patch.mark is not None
+        and patch.role in ("figure", "grain")
+        and np.allclose(patch.shape.bounds, bounds[patch.mark], atol=0.5)
+    }
+
+
 class Canvas:
     def __init__(self) -> None:
         # The validator would reject ARIA attributes, and triple the time.
@@ -86,6 +100,22 @@ class Canvas:
         for offset, colour, opacity in stops:
             gradient.add_stop_color(offset, colour, None if opacity == 1 else opacity)
         return f"url(#{self.svg.defs.add(gradient)['id']})"
+
+    def take_in(self, other: "Canvas", across: float) -> None:
+        """A copy of its marks, moved to the right. Its fills get names of their own."""
+        marks, fills = deepcopy([other.root, other.svg.defs.elements])
+        prefix, pending = f"c{len(self.root.elements)}-", [marks, *fills]
+        while pending:
+            element = pending.pop()
+            pending += element.elements
+            for name, value in element.attribs.items():
+                if name == "id":
+                    element[name] = prefix + value
+                elif isinstance(value, str):
+                    element[name] = value.replace("url(#", f"url(#{prefix}")
+        marks.translate(round(across, 2))
+        self.root.add(marks)
+        self.svg.defs.elements += fills
 
     def document(
         self,
@@ -143,23 +173,11 @@ class Picture:
             if not patch.shape.is_empty:
                 yield patch, ground + patch.tint * (colour - ground)
 
-    @cached_property
-    def own_patches(self) -> dict[int, Patch]:
-        """By cell, the patch that is its shape. Others, such as an island, belong to many cells."""
-        bounds = shapely.bounds(self.cells.shapes)
-        return {
-            patch.mark: patch
-            for patch in self.patches
-            if patch.mark is not None
-            and patch.role in ("figure", "grain")
-            and np.allclose(patch.shape.bounds, bounds[patch.mark], atol=0.5)
-        }
-
     @property
     def figures(self) -> Array:
         """Each cell as it is painted, with any holes that its outline lacks."""
         shapes = self.cells.shapes.copy()
-        for mark, patch in self.own_patches.items():
+        for mark, patch in own_patches(self.patches, self.cells).items():
             shapes[mark] = patch.shape
         return shapes
 
@@ -170,6 +188,30 @@ class Picture:
     @property
     def view(self) -> Array:
         return np.array([-MAT, -MAT, *(self.cells.size + 2 * MAT)])
+
+    def beside(self, other: "Picture", gap: float) -> "Picture":
+        """One picture of both, already painted, with the other's cells after its own."""
+        shift, count = np.array([self.cells.size[0] + gap, 0]), len(self.cells.shapes)
+        canvas = Canvas()
+        canvas.take_in(self.canvas, 0)
+        canvas.take_in(other.canvas, shift[0])
+        cells = Cells(
+            np.append(self.cells.shapes, [translate(each, *shift) for each in other.cells.shapes]),
+            np.vstack([self.cells.sites, other.cells.sites + shift]),
+            other.cells.size + shift,
+        )
+        moved = [
+            replace(
+                patch,
+                shape=translate(patch.shape, *shift),
+                mark=None if patch.mark is None else patch.mark + count,
+            )
+            for patch in other.patches
+        ]
+        tones = self.tones.followed_by(other.tones)
+        return replace(
+            self, cells=cells, tones=tones, canvas=canvas, patches=[*self.patches, *moved]
+        )
 
     def svg(self, title: str, recipe: Recipe | None = None) -> str:
         return self.canvas.document(self.view, self.palette.ground, title, recipe)

@@ -41,6 +41,14 @@ class Tones:
         lab = palette.neutral + force[:, None] * (from_hex(*pigments)[subjects] - palette.neutral)
         return cls(lab, force, _pens(pigments, subjects, force, palette), np.zeros_like(lab))
 
+    def followed_by(self, other: "Tones") -> "Tones":
+        return Tones(
+            np.vstack([self.lab, other.lab]),
+            np.append(self.strength, other.strength),
+            self.pens + other.pens,
+            np.vstack([self.axes, other.axes]),
+        )
+
     def take(self, order: Array) -> "Tones":
         pens = [self.pens[index] for index in order]
         return Tones(self.lab[order], self.strength[order], pens, self.axes[order])

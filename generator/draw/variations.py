@@ -9,7 +9,6 @@ from generator.draw.shapes import wobble
 from generator.space.sunflower import GOLDEN_ANGLE
 from generator.space.table import Array
 
-MOST = 9999
 BEND, BEND_LENGTH = 0.16, 1.3  # in sides of the map
 # The two ends of each control's range, and a step that does not come round to the same place soon.
 RANGES = {

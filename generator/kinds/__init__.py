@@ -4,6 +4,7 @@ from generator.kinds.artwork import Artwork
 from generator.kinds.comparison import Comparison
 from generator.kinds.deck import Deck
 from generator.kinds.definitions import Definitions
+from generator.kinds.diptych import Diptych
 from generator.kinds.kind import AnyKind
 from generator.kinds.neighbourhood import Neighbourhood
 from generator.kinds.probe import ProbeExhibit
@@ -16,6 +17,7 @@ from generator.kinds.walk import Walk
 
 KINDS: dict[str, type[AnyKind]] = {
     "artwork": Artwork,
+    "diptych": Diptych,
     "definitions": Definitions,
     "token-zone": TokenZone,
     "strata": Strata,

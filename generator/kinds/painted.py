@@ -49,10 +49,8 @@ class Painted(Kind[R], Generic[R]):
         colours = vars(self.colours(site))
         return {"title": title, "settings": settings, "palette": colours, "provenance": provenance}
 
-    def publish_picture(
-        self, picture: Picture, sheet: Sheet, readouts: Mapping[str, object], caption: str
-    ) -> Part:
-        """Write art.svg, its bitmaps and the viewer's data. Returns the viewer."""
+    def publish_still(self, picture: Picture, sheet: Sheet, caption: str) -> str:
+        """Write art.svg and its bitmaps. Returns the first."""
         svg = picture.svg(sheet.title, self.recipe(sheet.title, sheet.site, sheet.provenance))
         width, height = picture.view[2:]
         bitmap = raster.png(svg, scale=BITMAP_SIDE / max(width, height))
@@ -61,10 +59,17 @@ class Painted(Kind[R], Generic[R]):
         sheet.preview(bitmap, picture.palette.ground, width=440)
         sheet.out.picture = round(width), round(height)
         sheet.out.alt = sheet.out.alt or caption
+        sheet.figure("art", sheet.part("still"), caption, {sheet.title: sheet.link()})
+        return svg
+
+    def publish_picture(
+        self, picture: Picture, sheet: Sheet, readouts: Mapping[str, object], caption: str
+    ) -> Part:
+        """The still picture, and the viewer's data. Returns the viewer."""
+        svg = self.publish_still(picture, sheet, caption)
         sheet.file("art.js", formats.to_script("nokenArt", svg))  # to save it, even from file://
         shapes = {**viewer.shapes(picture), **readouts}
         sheet.file("cells.js", formats.to_script("nokenCells", shapes))
-        sheet.figure("art", sheet.part("still"), caption, {sheet.title: sheet.link()})
         vector, ground = len(svg) < LIGHT_SVG, picture.palette.ground
         return sheet.part("viewer", vector=vector, ground=ground, caption=caption)
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from generator.draw.controls import Controls
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -43,3 +45,4 @@ class Placard:
     greatest_surprise: Reading | None = None
     author: str | None = None
     date: str | None = None
+    controls: Controls | None = None  # as they stand, if the picture has them

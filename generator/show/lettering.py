@@ -22,6 +22,7 @@ LONGEST_TITLE, LONGEST_QUOTATION, EXAMPLES = 160, 40, 3
 FAINT = 0.68  # of the way from the ground to the ink
 # The lightness of a tinted word, which must be read against a light ground or a dark one.
 ON_LIGHT, ON_DARK = (0.25, 0.63), (0.66, 0.95)
+GREY = 0.006  # in chroma
 # A join that a change of colour would break: within a letter, or within a word of a joined script.
 JOINED = regex.compile(
     r"(?s).[\p{M}\p{Emoji_Modifier}\u200d]|\u200d.|\p{Regional_Indicator}{2}"
@@ -53,7 +54,7 @@ def heading(work: Work) -> dict[str, object]:
     """What every sheet has."""
     placard, palette = work.placard, work.picture.palette
     return {
-        "title": display.shorten(work.title, LONGEST_TITLE),
+        "title": _settable(display.shorten(work.title, LONGEST_TITLE)),
         "author": display.shorten(placard.author or "", LONGEST_TITLE),
         "date": display.one_line(placard.date or ""),
         "ground": palette.ground,
@@ -115,7 +116,7 @@ def lines(wording: Wording, palette: Palette) -> list[Line]:
             if index:
                 rows.append([])
             if text:
-                rows[-1].append(replace(span, text=display.safe(text.replace("\t", "    "))))
+                rows[-1].append(replace(span, text=_settable(text)))
     is_blank = [not "".join(span.text for span in row).strip() for row in rows]
     return [
         Line(row, opens=index > 0 and is_blank[index - 1])
@@ -157,9 +158,19 @@ def _whole_letters(readings: Sequence[Reading]) -> Iterator[tuple[int, Reading]]
     yield len(readings) - 1, held
 
 
+def _settable(text: str) -> str:
+    """With places to break in an address, or in any other word that is longer than a line."""
+    return regex.sub(
+        r"[!-~]{24}(?=[!-~])", "\\g<0>\u200b", display.safe(text.replace("\t", "    "))
+    )
+
+
 @cache
 def _legible(colour: str, on_dark: bool) -> str:
     lab = from_hex(colour)
-    lab[:, 0] = lab[:, 0].clip(*(ON_DARK if on_dark else ON_LIGHT))
+    darkest, lightest = ON_DARK if on_dark else ON_LIGHT
+    if np.hypot(*lab[0, 1:]) < GREY:  # or it would be lost among the faint words
+        lab[:, 0] = lightest if on_dark else darkest
+    lab[:, 0] = lab[:, 0].clip(darkest, lightest)
     lab[:, 1:] *= 1.15
     return to_hex(lab)[0]

@@ -7,7 +7,6 @@ from typing import cast
 import numpy as np
 
 from generator.basics import display
-from generator.draw import variations as numbered
 from generator.draw.canvas import Picture
 from generator.kinds.placard import Wording
 from generator.show import lettering, records
@@ -16,10 +15,11 @@ from generator.show.typesetting import Output, typeset
 from generator.show.work import Made, Work
 from generator.space.table import Array
 
+BRIEF = 1200  # characters
 MOST_SET = 3500  # words or tokens; more would fit no poster
 # The picture's share of a poster's length, by the characters of its text.
 CHARACTERS, PICTURE_SHARES = [0, 150, 1200, 3000], [0.74, 0.7, 0.65, 0.62]
-PAIR_SHARE = 0.56  # that of two pictures with their texts beneath
+WIDE_PAIR, TALL_PAIR = (0.77, 0.6), (1, 0.42)  # that of two pictures, across and down
 CONTROLS = {
     "contrast": "contrast",
     "density": "density",
@@ -55,6 +55,8 @@ def poster(work: Work, paper: Paper) -> Made:
         **lettering.heading(work),
         **lettering.explanation(work),
         "layout": frame.layout,
+        "frame": frame.room.tolist(),
+        "brief": _characters(work) < BRIEF,
         "picture": (size * (frame.room / size).min()).tolist(),
         "texts": [_text(wording, work.picture) for wording in work.placard.wordings],
     }
@@ -77,9 +79,9 @@ def variations(work: Work, paper: Paper) -> Made:
     for number in request.numbers:
         varied = work.changed({"variation": number})
         pictures[f"{number}.svg"] = unframed(varied.picture)
-        turned = numbered.controls(number)
-        turned |= varied.settings.model_dump(include=set(turned), exclude_unset=True)
-        said = [f"{CONTROLS[key]} {value:g}" for key, value in turned.items()]
+        said = [
+            f"{name} {getattr(varied.placard.controls, key):g}" for key, name in CONTROLS.items()
+        ]
         plates.append({"number": number, "controls": said})
     data = {
         **lettering.heading(work),
@@ -102,13 +104,18 @@ def _frame(work: Work, paper: Paper) -> Frame:
     """Of the two ways to divide the sheet, the one that leaves the picture larger."""
     wordings, size = work.placard.wordings, work.picture.cells.size
     if len(wordings) == 2:
-        return Frame("pair", paper.room * [1, PAIR_SHARE])
-    characters = sum(len(each.before + each.text) for one in wordings for each in one.readings)
-    share = np.interp(characters, CHARACTERS, PICTURE_SHARES)
+        return Frame("pair", paper.room * (WIDE_PAIR if paper.width > paper.height else TALL_PAIR))
+    share = np.interp(_characters(work), CHARACTERS, PICTURE_SHARES)
     frames = [Frame("below", paper.room * [1, share]), Frame("beside", paper.room * [share, 1])]
     if work.request.fill:
         return max(frames, key=lambda frame: frame.room.min())
     return max(frames, key=lambda frame: (frame.room / size).min())
+
+
+def _characters(work: Work) -> int:
+    return sum(
+        len(each.before + each.text) for one in work.placard.wordings for each in one.readings
+    )
 
 
 def _text(wording: Wording, picture: Picture) -> dict[str, object]:

@@ -9,10 +9,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from generator.draw import variations as numbered
 from generator.errors import NokenError
-from generator.kinds.artwork import BarePaper, Contrast, Density, LineWeight, Variation
 from generator.show.paper import PIXEL, Paper
+from generator.source.controls import (
+    MOST_VARIATIONS,
+    BarePaper,
+    Contrast,
+    Density,
+    LineWeight,
+    Variation,
+)
 from generator.source.fields import Settings
 from generator.source.validation import validate
 
@@ -187,9 +193,9 @@ class Request(Settings):
                 raise NokenError(
                     f"{flag(option)} means nothing to this export: {reason}.", "Leave it out."
                 )
-        if self.numbers and self.numbers[-1] > numbered.MOST:
+        if self.numbers and self.numbers[-1] > MOST_VARIATIONS:
             raise NokenError(
-                f"--seed: variations end at {numbered.MOST:,}.", "Start from a lower one."
+                f"--seed: variations end at {MOST_VARIATIONS:,}.", "Start from a lower one."
             )
         if self.paper and self.size:
             raise NokenError("--paper and --size both give its size.", "Leave one out.")

@@ -10,9 +10,9 @@ from generator.draw.canvas import Picture, Recipe
 from generator.errors import NokenError
 from generator.kinds.painted import Painted
 from generator.kinds.placard import Placard
-from generator.model.identity import Provenance
 from generator.show.paper import Paper
 from generator.show.request import KEYS, Request, flag
+from generator.site.sheet import Origin
 from generator.source.settings import SiteSettings
 from generator.space.table import Array
 
@@ -30,7 +30,7 @@ class Work:
     settings: Painted[Any]
     results: object
     site: SiteSettings
-    provenance: Provenance
+    provenance: Mapping[str, object]
     request: Request
 
     @classmethod
@@ -46,7 +46,7 @@ class Work:
         settings.check(site, [each.settings for each in used])
         lookup = project.finished(exhibit.name)
         results = settings.compute(lookup)
-        provenance = lookup.provenance()[0]
+        provenance = Origin(lookup.provenance(), settings.method(lookup), None).as_json()
         return cls(exhibit.name, exhibit.title, settings, results, site, provenance, request)
 
     def changed(self, keys: Mapping[str, object]) -> "Work":
@@ -67,7 +67,7 @@ class Work:
     @property
     def model(self) -> str:
         """Without its owner, or the folders above it."""
-        return self.provenance["model"].split("/")[-1]
+        return str(self.provenance["model"]).split("/")[-1]
 
     def recipe(self, paper: Paper) -> Recipe:
         export = {

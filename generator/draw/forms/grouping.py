@@ -51,19 +51,19 @@ def by_word(marks: Marks) -> Array:
         return np.arange(len(marks))
     totals = np.bincount(marks.entries, marks.ink * np.where(marks.loud, 4, 1))
     named = np.isin(marks.entries, np.argsort(-totals, kind="stable")[:NAMED_WORDS])
-    return _groups(np.where(named, marks.entries, NONE), marks.nearest, marks.loud, marks.foreseen)
+    return groups(np.where(named, marks.entries, NONE), marks.nearest, marks.loud, marks.foreseen)
 
 
 def by_band(marks: Marks) -> Array:
     if len(marks) <= MOST_MARKS and marks.bands.max() < 2 * MOST_BANDS:
         return np.arange(len(marks))
-    return _groups(_passages(marks, MOST_BANDS), marks.subjects, marks.foreseen)
+    return groups(_passages(marks, MOST_BANDS), marks.subjects, marks.foreseen)
 
 
 def by_passage(marks: Marks) -> Array:
     if len(marks) <= MOST_MARKS and marks.loud.sum() <= MOST_TURNS:
         return np.arange(len(marks))
-    return _groups(_passages(marks, PASSAGES), marks.subjects, marks.foreseen)
+    return groups(_passages(marks, PASSAGES), marks.subjects, marks.foreseen)
 
 
 def _passages(marks: Marks, count: int) -> Array:
@@ -71,7 +71,7 @@ def _passages(marks: Marks, count: int) -> Array:
     return np.asarray(np.searchsorted(marks.bands, marks.bands) * count // len(marks))
 
 
-def _groups(*keys: Array) -> Array:
+def groups(*keys: Array) -> Array:
     """Numbered in the order in which they first occur."""
     table = np.column_stack(keys)
     _, firsts, which = np.unique(table, axis=0, return_index=True, return_inverse=True)

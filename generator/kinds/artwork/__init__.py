@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal
+from dataclasses import replace
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -17,9 +18,11 @@ from generator.errors import NokenError
 from generator.kinds.artwork import page, records
 from generator.kinds.artwork.composition import Composition, Look
 from generator.kinds.artwork.placard import describe
+from generator.kinds.artwork.side import paint_side
 from generator.kinds.artwork.token_cells import TokenCells
 from generator.kinds.artwork.word_marks import WordMarks
-from generator.kinds.painted import NOT_IN_RECIPE, Painted
+from generator.kinds.draft import Draft, Side
+from generator.kinds.painted import NOT_IN_RECIPE
 from generator.kinds.placard import Placard
 from generator.questions.interpreting import FindThemes, FindWords, SortWords
 from generator.questions.placing import ATLAS_SIDE, Atlas, Colour, Grammar, LayOut, Sites
@@ -29,22 +32,20 @@ from generator.site.sheet import Sheet
 from generator.site.tables import Record
 from generator.site.templating import Context
 from generator.source import cleaning
+from generator.source.controls import BarePaper, Contrast, Density, LineWeight, Variation
 from generator.source.credits import Date, Language
 from generator.source.fields import Keyword, Text
 from generator.source.settings import ExhibitSettings, SiteSettings, Subjects
 from generator.source.subjects import SUBJECTS
 from generator.source.validation import Values, suggest
+from generator.space.drafts import Merged
 from generator.space.passage import Passage, Words
 from generator.space.table import Array
 from generator.space.words import NONE
 
 FormName = Literal["cells", "territories", "score", "path", "islands"]
-Contrast = Annotated[float, Field(ge=0, le=3)]
-Density = Annotated[float, Field(ge=0.1, le=1)]
-LineWeight = Annotated[float, Field(ge=0.25, le=4)]
-BarePaper = Annotated[float, Field(ge=0, le=0.9)]
-Variation = Annotated[int, Field(ge=0, le=variations.MOST)]
 BEST_FORM = "territories"
+LONGEST_DRAFT = 30_000  # characters
 # A recipe has these only if they are given, so that a picture without them keeps its bytes.
 LATER_KEYS = {"contrast", "density", "line_weight", "paper", "variation"}
 
@@ -62,7 +63,7 @@ def new_look(choices: Mapping[str, object]) -> Values:
     }
 
 
-class Artwork(Painted[Composition]):
+class Artwork(Draft[Composition]):
     text: Text
     author: Keyword | None = None
     date: Date | None = None
@@ -173,6 +174,45 @@ class Artwork(Painted[Composition]):
 
     def placard(self, results: Composition, picture: Picture, site: SiteSettings) -> Placard:
         return describe(self, results, picture, self.look(site))
+
+    def in_whole_words(self) -> Self:
+        form = BEST_FORM if self.form == "cells" else self.form
+        of_tokens = {"layout": "text", "axes_from": None, "compare_grammar": False}
+        return self.model_copy(update={"form": form, "colour": "subject", **of_tokens})
+
+    def words(self, results: Composition) -> Words:
+        assert results.words
+        return results.words
+
+    def check_beside(self, other: Self) -> None:
+        if self.private or other.private:
+            raise NokenError(
+                "exhibits: one has publish_text = false, and a diptych shows which words differ.",
+                "Name two artworks whose texts are published.",
+            )
+        if max(len(self.text), len(other.text)) > LONGEST_DRAFT:
+            raise NokenError(
+                f"exhibits: one is past a diptych's limit of {LONGEST_DRAFT:,} characters.",
+                "Compare a passage of each.",
+            )
+        for key in ("model", "revision", "subjects"):
+            if getattr(self, key) != getattr(other, key):
+                raise NokenError(
+                    f"exhibits: they differ in `{key}`, so one word would have two places.",
+                    "Give both the same.",
+                )
+
+    def side(
+        self,
+        results: Composition,
+        merged: Merged | None,
+        draft: int,
+        like: Self,
+        site: SiteSettings,
+    ) -> Side:
+        assert isinstance(results, WordMarks)
+        work = replace(results, form=FORMS[like.form], inscribed=like.inscribe, _designs={})
+        return paint_side(self, work, merged, draft, like.look(site))
 
     def table(self, results: Composition, lookup: Lookup, site: SiteSettings) -> list[Record]:
         picture = self.picture(results, site)

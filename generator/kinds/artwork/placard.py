@@ -34,6 +34,7 @@ def describe(art: Artwork, work: Composition, picture: Picture, look: Look) -> P
         greatest if greatest and greatest.expected is not None else None,
         art.author,
         art.date,
+        look.controls,
     )
 
 
@@ -56,16 +57,20 @@ def _story(work: Composition) -> str:
         foreseen = work.words.columns.foreseen
         story = (
             "A language model read this text, and tried to guess each word before it came. "
-            f"It guessed {foreseen.sum():,} of {len(foreseen):,}."
+            f"It guessed {_share(int(foreseen.sum()), len(foreseen))}."
         )
     else:
         story = (
             "A language model read this text in words and pieces of words, and tried to guess each "
-            f"before it came. It guessed {work.passage.foreseen:,} of {len(work.passage):,}."
+            f"before it came. It guessed {_share(work.passage.foreseen, len(work.passage))}."
         )
     if work.words and work.words.known:
         story += " It knew much of the text by heart, which is why so much is grey."
     return story
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count:,} of {total:,}" if count else "none"
 
 
 def _guide(art: Artwork, work: Composition) -> str:

@@ -32,5 +32,5 @@
   foot(2)
 } else {
   beside-thumbnail(0.24 * room.width, { masthead(2em); v(1em); words })
-  foot(if data.key.len() > 9 { 4 } else { 3 })
+  foot(if data.key.any(entry => entry.name.clusters().len() > 30) { 2 } else { 3 })
 })

@@ -55,8 +55,8 @@
     v(0.22 * title-size)
     block(text(calc.max(0.42 * title-size, 1.15em), {
       text(style: "italic", data.author)
-      if credit.len() == 2 { h(0.6em) }
-      text(faint, data.date)
+      if credit.len() == 2 { text(spacing: 240%, " ") }
+      box(text(faint, data.date))
     }))
   }
 }
