@@ -1,5 +1,6 @@
 """From an install to a published gallery."""
 
+import json
 import os
 import re
 import shutil
@@ -10,6 +11,7 @@ import urllib.error
 import urllib.request
 import zipfile
 
+import filelock
 import pytest
 from playwright.sync_api import expect
 
@@ -118,15 +120,23 @@ def test_serve_reloads_shows_errors_and_keeps_the_model(site, browser, tmp_path)
         address = re.search(r"http://127\.0\.0\.1:\d+/", child.stdout.readline())[0]
         page = browser.new_page()
         page.goto(address + "words/index.html")
+        status, error = page.locator("#noken-status"), page.locator("#noken-error")
+        expect(status).to_contain_text("Building")
         expect(page.locator("main")).to_contain_text("·king", timeout=90_000)
+        expect(status).to_be_hidden()
         site.exhibit("words", "definitions", tokns=["king"])
-        expect(page.locator("#noken-error")).to_contain_text(
-            "Did you mean `tokens`", timeout=30_000
-        )
+        expect(error).to_contain_text("Did you mean `tokens`", timeout=30_000)
         shutil.rmtree(model)
-        site.exhibit("words", "definitions", tokens=["moon"])
+        with filelock.FileLock(site.folder / ".gallery.noken/lock"):  # which holds the build up
+            site.exhibit("words", "definitions", tokens=["moon"])
+            expect(status).to_contain_text("Building", timeout=30_000)
+            expect(error).to_be_hidden()
         expect(page.locator("main")).to_contain_text("·moon", timeout=30_000)
-        page.close()
+        with urllib.request.urlopen(address + ".noken-state") as reply:
+            assert json.load(reply).items() >= {"doing": "1 of 1 drawn", "share": 1}.items()
+        page.goto(address + "no/such/page.html")
+        page.get_by_role("link").click()
+        expect(page.locator(".hero")).to_be_visible()
         with pytest.raises(urllib.error.HTTPError, match="403"):
             urllib.request.urlopen(urllib.request.Request(address, headers={"Host": "example.org"}))
         with pytest.raises(urllib.error.HTTPError, match="404"):
@@ -134,6 +144,8 @@ def test_serve_reloads_shows_errors_and_keeps_the_model(site, browser, tmp_path)
     finally:
         child.kill()
         child.communicate()
+    expect(status).to_contain_text("has stopped")
+    page.close()
     assert "noken-state" not in site.page("index.html")
 
 

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TextIO
 
 from generator.basics import display
@@ -13,6 +14,20 @@ FIRST_LINE, LOG_INTERVAL = (
     30,
 )  # seconds before and between progress lines, when the output is a file
 TRUST = 10  # seconds of work, until which the estimates count for more than the clock
+
+
+@dataclass
+class Status:
+    """The latest that was said of the work in hand, which `serve` shows in the browser."""
+
+    doing: str = ""
+    share: float = 0  # of this stage that is done
+
+    def set(self, doing: str, share: float = 0) -> None:
+        self.doing, self.share = display.one_line(doing), share
+
+
+status = Status()
 
 
 def say(message: str) -> None:
@@ -60,6 +75,7 @@ class Progress:
         now, share = time.monotonic(), self._done / self._total
         pace = (now - self._started + TRUST) / (self._done + TRUST)
         left = f"about {display.duration((self._total - self._done) * pace)} left"
+        status.set(f"{doing}: {share:.0%}, {left}", share)
         if not self.bar.disable:
             step = display.one_line(doing)
             self.bar.set_postfix_str(left, refresh=False)

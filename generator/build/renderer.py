@@ -34,8 +34,10 @@ class Renderings:
         names.sort(key=lambda name: -estimates.rendering_seconds(exhibits[name].settings))
         self.project.store.forget()  # or every request would carry the whole store with it
         reports = in_parallel(_render, [self._request(name) for name in names])
-        for name, report in zip(names, reports, strict=True):
+        terminal.status.set(f"Drawing {display.plural(len(names), 'exhibit')}")
+        for done, (name, report) in enumerate(zip(names, reports, strict=True), 1):
             terminal.say(f"render   {name}: {report}")
+            terminal.status.set(f"{done} of {len(names)} drawn", done / len(names))
             self._loaded.pop(name, None)
         for path in set(self.folder.glob("*")) - set(map(self._path, exhibits)):
             path.unlink()

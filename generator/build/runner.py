@@ -23,6 +23,7 @@ def compute(project: Project, unfinished: list[Lookup], models: Models) -> None:
     checks.check(project, unfinished, models)
     for identity, path in checks.needed_models(project, unfinished).items():
         if identity != models.in_use:
+            terminal.status.set(f"Fetching {identity.name}")
             with blame(path):
                 models.open(identity).download()
     project.pins.save()

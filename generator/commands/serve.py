@@ -23,14 +23,16 @@ from generator.site.output import Output
 from generator.site.templating import TEMPLATES
 
 STATE_PATH = "/.noken-state"
-WAITING = (
-    b'<!doctype html><html lang="en"><title>Noken</title><body><p>Building the site.</p></body>'
-)
+WAITING = b"""<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">
+<meta name="color-scheme" content="light dark"><title>Noken</title>
+<body style="margin: 30vh 1rem; font: 1.25rem Georgia, serif; text-align: center">
+<p>This page will appear once the site is built.</p></body>"""
 
 
 @dataclass
 class State:
     build: str = ""  # changes with each build that succeeds
+    building: bool = True
     error: str = ""
 
 
@@ -44,15 +46,15 @@ class Handler(SimpleHTTPRequestHandler):
         if urlsplit(f"//{self.headers['Host']}").hostname not in ("127.0.0.1", "localhost"):
             return self.send_error(HTTPStatus.FORBIDDEN)
         if self.path == STATE_PATH:
-            return self._send(json.dumps(vars(self.state)).encode(), "application/json")
+            state = json.dumps(vars(self.state) | vars(terminal.status))
+            return self._send(state.encode(), "application/json")
         root, path = Path(self.directory), Path(self.translate_path(self.path))
         if urlsplit(self.path).path.endswith("/"):
             path /= "index.html"
         if not path.exists() or not path.resolve().is_relative_to(root):
             missing = root / "404.html"
-            return self._page(
-                missing.read_bytes() if missing.exists() else WAITING, HTTPStatus.NOT_FOUND
-            )
+            is_built = self.state.build and missing.exists()
+            return self._page(missing.read_bytes() if is_built else WAITING, HTTPStatus.NOT_FOUND)
         return self._page(path.read_bytes()) if path.suffix == ".html" else super().send_head()
 
     def _page(self, html: bytes, status: HTTPStatus = HTTPStatus.OK) -> Any:
@@ -104,10 +106,13 @@ def serve(port: int, device: str, **chosen: Any) -> None:
 
 
 def _rebuild(options: Options, models: Models, state: State) -> None:
+    terminal.status.set("")
+    state.building, state.error = True, ""
     try:
         build(options, models)
-        state.build, state.error = uuid.uuid4().hex, ""
+        state.build = uuid.uuid4().hex
     except Exception as error:  # whatever went wrong, the next edit may mend it
         expected = isinstance(error, NokenError | OSError)
         state.error = display.safe(explain(error) if expected else traceback.format_exc())
         terminal.warn(f"error: {state.error}")
+    state.building = False
