@@ -10,7 +10,7 @@ from markupsafe import Markup
 from generator.basics import display
 from generator.basics.links import AT_ROOT, way_up
 from generator.errors import NokenError
-from generator.site import formats
+from generator.site import formats, search
 from generator.site.prose import Prose, page_path
 from generator.site.rendering import Rendering
 from generator.site.templating import TEMPLATES, templates
@@ -64,7 +64,7 @@ class Assembly:
                 yield f"{work.name}/{name}", content
         yield "404.html", self._render("404.html", AT_ROOT, title="No such page").encode()
         yield "sitemap.xml", self._render("sitemap.xml", AT_ROOT, paths=map(quote, pages)).encode()
-        yield "assets/search-index.js", self._index()
+        yield "assets/search-index.js", self._index(pages)
         yield ".nojekyll", b""
         yield from self._assets()
 
@@ -145,27 +145,28 @@ class Assembly:
                     problem = f"{path} has no heading or figure #{fragment}."
                     raise NokenError(problem, suggest(fragment, ids), prose.where(written))
 
-    def _index(self) -> bytes:
-        """[address, title, place, lines] for each part of the site."""
+    def _index(self, pages: dict[str, str]) -> bytes:
+        """[address, title, place, lines] for each part of the site.
 
-        def paragraphs(path: str) -> list[str]:
-            plain = re.sub(r"<figure.*?</figure>", "", self.texts[path], flags=re.S)
-            blocks = re.split(r"</(?:p|li|h\d|tr|pre)>", plain)
-            return [text for block in blocks if (text := Markup(block).striptags())]
-
-        parts = [
-            [quote(f"{name}.html"), page.title, "", [page.title, *paragraphs(f"{name}.html")]]
+        The pages' own words come first, and then what each exhibit lists, such as its definitions.
+        """
+        parts: list[list[object]] = [
+            [quote(f"{name}.html"), page.title, "", search.lines(pages[f"{name}.html"])]
             for name, page in self.pages.items()
         ]
+        listed: list[list[object]] = []
         for work in self.works.values():
-            lines = [work.title, work.description, work.rendering.finding, *paragraphs(work.path)]
-            parts.append([quote(work.path), work.title, "", [display.safe(x) for x in lines if x]])
-        parts += [
-            [part.address, work.title, part.title, part.lines]
-            for work in self.works.values()
-            for part in work.rendering.search
-        ]
-        return formats.to_script("nokenIndex", parts)
+            own = work.rendering.search
+            listed += [[part.address, work.title, part.title, part.lines] for part in own]
+            if work.description:  # which stands under its thumbnail
+                parts.append(["index.html", work.title, "", [display.one_line(work.description)]])
+            said = {line for part in own for line in part.lines}
+            covered = {part.address.partition("#")[0] for part in own}
+            annexes = (f"{work.name}/{file}" for file in work.rendering.pages)
+            for path in [work.path, *(path for path in annexes if quote(path) not in covered)]:
+                lines = [line for line in search.lines(pages[path]) if line not in said]
+                parts.append([quote(path), work.title, "", lines])
+        return formats.to_script("nokenIndex", [*parts, *listed])
 
     def _assets(self) -> Files:
         """The author's `templates/assets/` replace or add to ours; their `style.css` follows it."""
