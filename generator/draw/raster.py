@@ -35,9 +35,12 @@ def for_print(svg: str) -> str:
 
 
 def webp(picture: bytes, width: int, quality: int = 82) -> bytes:
-    image = _open(picture).copy()
-    image.thumbnail((width, 2 * width), Image.Resampling.LANCZOS)
-    return encode(image, "WEBP", quality=quality, method=2)
+    return encode(_reduced(picture, width), "WEBP", quality=quality, method=2)
+
+
+def thumbnail(picture: bytes, width: int) -> bytes:
+    """A front page has dozens. AVIF takes little more than half of WebP's bytes, but is slower."""
+    return encode(_reduced(picture, width), "AVIF", quality=45, speed=8, max_threads=1)
 
 
 def card(picture: bytes, ground: str) -> bytes:
@@ -48,6 +51,12 @@ def encode(image: Image.Image, kind: str, **options: object) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, kind, **options)
     return buffer.getvalue()
+
+
+def _reduced(picture: bytes, width: int) -> Image.Image:
+    image = _open(picture).copy()
+    image.thumbnail((width, 2 * width), Image.Resampling.LANCZOS)
+    return image
 
 
 @lru_cache(maxsize=1)  # one picture is published at several sizes

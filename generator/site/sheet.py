@@ -94,11 +94,11 @@ class Sheet:
         self.file(name, svg.encode(), label)
         self.out.drawings[key] = name
 
-    def preview(self, png: bytes, ground: str = "#ffffff", width: int = 300) -> None:
+    def preview(self, png: bytes, ground: str = "#ffffff", width: int = 240) -> None:
         """The first picture offered stands for the exhibit, in its room and when it is shared."""
         if "preview.jpg" not in self.out.files:
             self.file("preview.jpg", raster.card(png, ground))
-            self.file("thumbnail.webp", raster.webp(png, width, quality=70))
+            self.file("thumbnail.avif", raster.thumbnail(png, width))
 
     # What Markdown can place as [[NAME.key]]
 
