@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 GRAMMARS: dict[Grammar, str] = {"keep": "Before: grammar kept", "remove": "After: grammar removed"}
 PLATE_WIDTH, SWATCH_WIDTH = 900, 200  # pixels
+LIGHT_SWATCH = 250_000  # bytes; a heavier one is enlarged as a bitmap
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Plate:
 @dataclass(frozen=True)
 class Swatch:
     file: str
+    enlarged: str
     style: str
     palette: str
 
@@ -78,9 +80,10 @@ def _contact_sheet(art: Artwork, work: Composition, sheet: Sheet) -> None:
     rows: dict[str, list[Swatch]] = {style: [] for style in art.suitable_styles}
     for style, row in rows.items():
         for name, palette in palettes(sheet.site).items():
-            row.append(Swatch(f"sheet/{style}-{slug(name)}.webp", style, name))
             picture = work.paint(replace(art.look(sheet.site), style=style, palette=palette))
-            sheet.file(row[-1].file, _bitmap(picture, SWATCH_WIDTH))
+            stem = f"sheet/{style}-{slug(name)}"
+            sheet.file(f"{stem}.webp", _bitmap(picture, SWATCH_WIDTH))
+            row.append(Swatch(f"{stem}.webp", _enlarge(picture, stem, sheet), style, name))
     sheet.page("contact-sheet.html", "Contact sheet", "contact-sheet.html", rows=rows)
     diagonal = [row[index % len(row)] for index, row in enumerate(rows.values())]
     sheet.figure(
@@ -89,6 +92,15 @@ def _contact_sheet(art: Artwork, work: Composition, sheet: Sheet) -> None:
         f"One text in each of the {len(rows)} styles.",
         {"Every style in every palette": sheet.link("contact-sheet.html")},
     )
+
+
+def _enlarge(picture: Picture, stem: str, sheet: Sheet) -> str:
+    """Write a swatch at full size, and return the file. A sheet has over a hundred of them."""
+    file, content = f"{stem}.svg", picture.svg(sheet.title).encode()
+    if len(content) > LIGHT_SWATCH:
+        file, content = f"{stem}-large.webp", _bitmap(picture, PLATE_WIDTH)
+    sheet.file(file, content)
+    return file
 
 
 def _bitmap(picture: Picture, width: int) -> bytes:
