@@ -79,5 +79,5 @@
 
   document.querySelectorAll(".plot").forEach(linkMarks);
   document.querySelectorAll(":not(.hung) > figure[id^='figure-']").forEach(oneStop);
-  document.querySelectorAll("figure .scrolls").forEach((wide) => overflow.observe(wide));
+  document.querySelectorAll(".scrolls").forEach((wide) => overflow.observe(wide));
 })();
