@@ -116,7 +116,7 @@ def render(
         sheet = Sheet(exhibit, site, source, origin)
         context = settings.render(results, sheet)
         if settings.has_table(results):
-            sheet.csv("definitions.csv", settings.table(results, lookup, site), "Definitions")
+            sheet.table(settings.table(results, lookup, site))
         sheet.out.left_out = list(dict.fromkeys(lookup.left_out))
         return sheet.finish(context)
 

@@ -14,6 +14,7 @@ from generator.model.identity import Provenance
 from generator.site import evidence, formats
 from generator.site.evidence import Group
 from generator.site.rendering import Page, Rendering, Searchable
+from generator.site.tables import Record
 from generator.site.templating import Context, Part, templates
 from generator.source.documents import Document
 from generator.source.settings import ExhibitSettings, SiteSettings
@@ -57,6 +58,7 @@ class Sheet:
         self.site, self.origin, self.provenance = site, origin, origin.as_json()
         self.out = Rendering(alt=self.settings.alt)
         self.downloads: list[tuple[str, str]] = []  # file and label
+        self.extracts: dict[str, str] = {}  # files with the rows of one centre, and its name
         self.withheld = 0  # answers that the page says are withheld
         self._source = source
         self._figures: dict[str, Part] = {}
@@ -88,6 +90,15 @@ class Sheet:
 
     def csv(self, name: str, records: Sequence[Mapping[str, object]], label: str = "") -> None:
         self.file(name, formats.to_csv(records), label)
+
+    def table(self, records: Sequence[Record]) -> None:
+        """definitions.csv, and its extracts."""
+        self.csv("definitions.csv", records, "Definitions")
+        by_centre = defaultdict(list)
+        for record in records if self.extracts else []:
+            by_centre[record["centre"]].append(record)
+        for file, centre in self.extracts.items():
+            self.csv(file, by_centre[centre])
 
     def drawing(self, key: str, name: str, svg: str, label: str = "") -> None:
         """An SVG file that Python offers as a figure. The first stands for the exhibit there."""

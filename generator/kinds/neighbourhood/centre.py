@@ -127,6 +127,7 @@ class CentreReport:
     def publish(self, sheet: Sheet) -> None:
         centre = self.centre
         sheet.json(f"{self.stem}.json", self._record())
+        sheet.extracts[f"{self.stem}.csv"] = self.centre.label
         caption = (
             f"{self.name}: {display.plural(len(centre.levels[0].definitions), 'direction')} at "
             f"each noise and {len(centre.noiseless)} without, with 95% intervals."
