@@ -14,7 +14,7 @@ FORMS = ["cells", "territories", "score", "path", "islands"]
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
-BORROWED = ["three-words", "centroid", "ten-words", "the-clockmakers-bees"]
+BORROWED = ["three-words", "centroid", "ten-words"]
 
 
 def with_stored_results(folder):
@@ -29,7 +29,7 @@ def small_gallery(folder):
     site = with_stored_results(folder)
     for form in FORMS:
         look = {} if form == "cells" else {"form": form, "colour": "subject", "style": "cutout"}
-        site.artwork(form, SONNET, room="Forms", **look)
+        site.artwork(form, SONNET, room="Tokens" if form == "cells" else "Words", **look)
     credit = {"author": "A Model", "date": 1862, "language": "fr"}
     site.artwork("private", SONNET, form="score", colour="subject", publish_text=False, **credit)
     site.artwork("credited", SONNET, colour="subject", **credit)
