@@ -93,7 +93,7 @@ def init(**options: Any) -> None:
 @click.option("--name", help="The exhibit's name.  [default: from the file's]")
 @click.option("--title", help="Its title.")
 @click.option("--form", help="territories, score, path, islands or cells.  [default: territories]")
-@click.option("--style", help="Such as wash, cutout, ink or glass.")
+@click.option("--style", help="Such as watercolour, cutout, ink or glass.")
 @click.option("--palette", help="Such as harbour, cathedral or clear.")
 @shared("source")
 def add(**options: Any) -> None:

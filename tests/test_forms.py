@@ -124,7 +124,7 @@ def test_a_style_of_tiles_is_refused_by_a_form_that_has_none(site, form):
     draw(site, "poem", VERSE, form, style="glass")
     message = site.fail()
     assert re.search(f"poem.md: style: `glass` .* `{form}`", message)
-    assert "Choose from: wash, cutout, ink." in message
+    assert "Choose from: watercolour, wash, cutout, ink." in message
 
 
 @pytest.mark.parametrize(

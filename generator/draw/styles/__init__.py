@@ -18,6 +18,7 @@ from generator.draw.styles import (
     scatter,
     thread,
     wash,
+    watercolour,
 )
 
 
@@ -32,6 +33,7 @@ class Style:
 
 
 STYLES = {
+    "watercolour": Style(watercolour.paint, "atelier", needs_tiles=False, takes_words=True),
     "wash": Style(wash.paint, "atelier", needs_tiles=False, takes_words=True),
     "cutout": Style(cutout.paint, "atelier", needs_tiles=False, takes_words=True),
     "ink": Style(ink.paint, "atelier", needs_tiles=False),
