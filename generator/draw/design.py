@@ -33,7 +33,8 @@ class Marks(WordColumns):
         return np.asarray(self.subjects != NONE)
 
     def chief(self, among: Array) -> int:
-        return int(among[self.surprise[among].argmax()])
+        """The one whose colour stands for them all: surprising, and true to its subject."""
+        return int(among[(self.surprise - 3 * self.leanings)[among].argmax()])
 
 
 @dataclass(frozen=True)

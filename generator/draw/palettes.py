@@ -39,15 +39,21 @@ class Palette:
         pigments = from_hex(*self.pigments)
         parts = ends(unit(axes)) ** PURITY
         parts /= np.maximum(parts.sum(axis=1, keepdims=True), 1e-30)
-        mixed = parts @ pigments
-        # Averaging hues loses chroma, which would make a large difference look like a small one.
-        chroma = np.linalg.norm(mixed[:, 1:], axis=1)
-        wanted = parts @ np.linalg.norm(pigments[:, 1:], axis=1)
-        mixed[:, 1:] *= np.minimum(wanted / np.maximum(chroma, 1e-9), 1.35)[:, None]
+        mixed = blend(parts, pigments)
         return np.asarray(self.neutral + strength(axes)[:, None] * (mixed - self.neutral))
 
     def hex(self, axes: Array) -> list[str]:
         return to_hex(self.mix(axes))
+
+
+def blend(parts: Array, pigments: Array) -> Array:
+    """Oklab colours from [n, pigments] parts, which sum to 1."""
+    mixed = parts @ pigments
+    # Averaging hues loses chroma, which would make a large surprise look like a small one.
+    chroma = np.linalg.norm(mixed[:, 1:], axis=1)
+    wanted = parts @ np.linalg.norm(pigments[:, 1:], axis=1)
+    mixed[:, 1:] *= np.minimum(wanted / np.maximum(chroma, 1e-9), 1.35)[:, None]
+    return np.asarray(mixed)
 
 
 def ends(axes: Array) -> Array:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.draw.colour import from_hex, to_hex
-from generator.draw.palettes import PALETTES, Palette, ends, strength
-from generator.space.table import Array
+from generator.draw.palettes import PALETTES, Palette, blend, ends, strength
+from generator.space.passage import WordColumns
+from generator.space.table import Array, unit
 
 # The general subjects' own pigments, in the order of `source/subjects.py`.
 NATURAL = [
@@ -33,12 +34,19 @@ class Tones:
         return cls(palette.mix(axes), force, pens, axes)
 
     @classmethod
-    def of_subjects(
-        cls, subjects: Array, surprise: Array, pigments: Sequence[str], palette: Palette
-    ) -> "Tones":
+    def of_subjects(cls, words: WordColumns, pigments: Sequence[str], palette: Palette) -> "Tones":
         """A word with no subject, or with no surprise, is neutral."""
+        subjects, surprise, only = words.subjects, words.surprise, np.eye(len(pigments))
+        pure = from_hex(*pigments)
+        # Opposite hues would mix to a grey, which is the colour of the foreseen.
+        opposed = (
+            -(unit(pure[subjects, 1:]) * unit(pure[words.seconds, 1:])).sum(axis=1).clip(max=0)
+        )
+        leanings = words.leanings * (1 - 0.25 * opposed)
+        parts = only[subjects] + leanings[:, None] * (only[words.seconds] - only[subjects])
+        mixed = blend(parts, pure)
         force = np.interp(surprise, [0, DEEP], [PALE, 1]) * (subjects >= 0) * (surprise > 0)
-        lab = palette.neutral + force[:, None] * (from_hex(*pigments)[subjects] - palette.neutral)
+        lab = palette.neutral + force[:, None] * (mixed - palette.neutral)
         return cls(lab, force, _pens(pigments, subjects, force, palette), np.zeros_like(lab))
 
     def followed_by(self, other: "Tones") -> "Tones":

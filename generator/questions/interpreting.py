@@ -5,19 +5,24 @@ Each answer imports its own method, so that reading stored answers needs none of
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from generator.basics.keys import digest
 from generator.questions.question import Question
-from generator.space.table import Coordinates, coordinates
-from generator.space.words import Bounds, Theme
+from generator.space.passage import WordColumns
+from generator.space.table import Array, Coordinates, coordinates
+from generator.space.words import NONE, Bounds, SplitText, Theme
 
 if TYPE_CHECKING:
     from generator.model.model import Model
 
 TITLE_PROMPT, TITLE_LENGTH = "A typical definition of '{}' is", 24
+CONFIDENT = 0.5  # that a word is about its nearest subject
+KNOWN_SURPRISE = 0.6  # credited to the words of a known text, which would otherwise have no shapes
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,31 +50,79 @@ class Sorted:
     confidence: tuple[float, ...]
     places: Coordinates
     homes: Coordinates  # for each subject, the middle of its region
+    # In context only: the surprise that gives it its subject, and how far it leans to a second.
+    needs: tuple[float, ...] = ()
+    seconds: tuple[int, ...] = ()
+    leanings: tuple[float, ...] = ()
+
+    def columns(self, split: SplitText) -> WordColumns:
+        """For each use of a word in the text."""
+        entries = split.entries
+        nearest = np.array(self.nearest)[entries]
+        if self.needs:
+            surprise = np.maximum(split.surprise, KNOWN_SURPRISE if split.known else 0)
+            has_subject = surprise >= np.array(self.needs)[entries]
+        else:
+            has_subject = np.array(self.confidence)[entries] >= CONFIDENT
+        return WordColumns(
+            surprise=split.surprise,
+            foreseen=split.foreseen,
+            subjects=np.where(has_subject, nearest, NONE),
+            nearest=nearest,
+            seconds=np.array(self.seconds or self.nearest)[entries],
+            leanings=np.array(self.leanings or [0.0] * len(self.nearest))[entries],
+            places=np.array(self.places)[entries],
+            homes=np.array(self.homes)[nearest],
+            entries=entries,
+            bands=split.bands,
+            stanzas=split.stanzas,
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class SortWords(Question[Sorted]):
     words: tuple[str, ...]  # in dictionary form
     subjects: tuple[tuple[str, ...], ...]  # the words of each
+    in_context: bool = field(default=False, compare=False)
 
     key_name = "SortWords"
     folder = "subjects"
     unit = "sorting"
     repeatable = False  # the map is found by searches that rounding can send another way
 
+    @cached_property
+    def key(self) -> str:
+        return digest([super().key, "in context"]) if self.in_context else super().key
+
     def answer(self, model: Model, index: int) -> Sorted:
-        from generator.space.sorting import sort_words
+        from generator.space.context import sort_in_context
+        from generator.space.sorting import weigh_words
         from generator.space.word_map import find_regions, place_words
 
-        sorting = sort_words(self.words, self.subjects, model.senses)
+        evidence = weigh_words(self.words, self.subjects, model.senses)
+        sorting, shading = evidence.alone(), None
+        if self.in_context:
+            sorting, shading = sort_in_context(evidence, model.senses)
         regions = find_regions(self.subjects, model.senses)
         places = place_words(self.words, sorting, self.subjects, regions, model.senses)
-        return Sorted(
+        found = Sorted(
             nearest=tuple(sorting.nearest.tolist()),
-            confidence=tuple(sorting.confidence.astype(float).round(2).tolist()),
+            confidence=_hundredths(sorting.confidence),
             places=coordinates(places),
             homes=coordinates(regions.centres),
         )
+        if not shading:
+            return found
+        return replace(
+            found,
+            needs=_hundredths(shading.needs),
+            seconds=tuple(shading.seconds.tolist()),
+            leanings=_hundredths(shading.leanings),
+        )
+
+
+def _hundredths(values: Array) -> tuple[float, ...]:
+    return tuple(values.astype(float).round(2).tolist())
 
 
 @dataclass(frozen=True, eq=False)

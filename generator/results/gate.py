@@ -22,11 +22,10 @@ from generator.questions.question import M, Question
 from generator.results import private_words
 from generator.space.axes import Reading
 from generator.space.definition import Definition
-from generator.space.passage import Occurrence, Passage, Word, WordColumns, Words
+from generator.space.passage import Occurrence, Passage, Word, Words
 from generator.space.words import NONE, Spans, SplitText, Theme
 
 A = TypeVar("A")
-CONFIDENT = 0.5  # that a word is about its nearest subject
 CONTEXT = 6  # occurrences before a prediction, with which it might spell a withheld word
 
 
@@ -83,20 +82,7 @@ class Gate:
     def words(
         self, passage: Passage, split: SplitText, sorted_: Sorted, themes: Sequence[Theme]
     ) -> Words:
-        nearest = np.array(sorted_.nearest)[split.entries]
-        confident = np.array(sorted_.confidence)[split.entries] >= CONFIDENT
-        columns = WordColumns(
-            surprise=split.surprise,
-            foreseen=split.foreseen,
-            subjects=np.where(confident, nearest, NONE),
-            nearest=nearest,
-            places=np.array(sorted_.places)[split.entries],
-            homes=np.array(sorted_.homes)[nearest],
-            entries=split.entries,
-            bands=split.bands,
-            stanzas=split.stanzas,
-        )
-        owners = split.owners
+        columns, owners = sorted_.columns(split), split.owners
         if passage.private:
             columns, moved_to = private_words.blur(columns)
             owners = np.where(owners == NONE, NONE, moved_to[owners])

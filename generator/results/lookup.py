@@ -142,12 +142,14 @@ class Lookup:
         windows = Reply(self._find(Predict(self.model, tokens.ids, tokens.window))).all()
         return self.gate.passage(text.unseal(), tokens, windows, private)
 
-    def read_words(self, passage: Passage, subjects: tuple[tuple[str, ...], ...]) -> Words:
+    def read_words(
+        self, passage: Passage, subjects: tuple[tuple[str, ...], ...], in_context: bool
+    ) -> Words:
         """The same text as whole words, sorted into the subjects that these lists stand for."""
         text = passage.text.unseal()
         bounds = Reply(self._find(FindWords(self.model, text))).one()
         split = SplitText(text, bounds, passage.spans.unseal())
-        sorted_ = Reply(self._find(SortWords(self.model, split.distinct, subjects)))
+        sorted_ = Reply(self._find(SortWords(self.model, split.distinct, subjects, in_context)))
         themes = Reply(self._find(FindThemes(self.model, split.distinct, split.ink_by_entry)))
         return self.gate.words(passage, split, sorted_.one(), themes.one())
 

@@ -1,6 +1,6 @@
 """What is left of a private text's words: enough to draw it, and too little to find it again."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,8 +24,9 @@ def blur(columns: WordColumns) -> tuple[WordColumns, Array]:
     # Ties must not stay in reading order. The last digits of a word's figures serve as dice.
     dice = 1e4 * (columns.surprise + columns.places.sum(axis=1)) % 1
     order = np.lexsort([dice, columns.subjects, -surprise, columns.nearest, columns.bands])
-    coarse = replace(columns, surprise=surprise)
-    ordered = WordColumns(*(getattr(coarse, field.name)[order] for field in fields(coarse)))
+    upright = np.zeros(len(order))  # a second subject would go far to name a word
+    coarse = replace(columns, surprise=surprise, seconds=columns.nearest, leanings=upright)
+    ordered = coarse.take(order)
 
     places = np.empty_like(ordered.places)
     for subject in np.unique(ordered.nearest):

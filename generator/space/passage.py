@@ -1,6 +1,9 @@
 """A text as the model read it, in occurrences: a token each, or all the tokens of one character."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
 
 from generator.basics.sealed import Sealed
 from generator.space.axes import Reading
@@ -52,11 +55,17 @@ class WordColumns:
     foreseen: Array
     subjects: Array  # or NONE
     nearest: Array  # the nearest subject, however poor the fit
+    seconds: Array  # the next nearest
+    leanings: Array  # towards that one, from 0 to a half
     places: Array  # [words, 2], on the map that all texts share
     homes: Array  # [words, 2]: the middle of the nearest subject's region
     entries: Array  # the same number for each use of one word
     bands: Array
     stanzas: Array
+
+    def take(self, indices: Array) -> Self:
+        columns = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
+        return replace(self, **{name: column[indices] for name, column in columns.items()})
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from generator.space.table import Array, unit
 SAMPLE = 1200  # words of the vocabulary that stand for chance
 SHRINKAGE = 0.3  # of the mean variance, added to each so that whitening does not amplify noise
 NEAREST = 3
+TOO_PLAIN = 0.4  # a word so like the plain ones is grammar, or in a language that the model lacks
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,12 @@ class Senses:
         if new := [word for word in dict.fromkeys(words) if word not in self._known]:
             self._known.update(zip(new, self._whiten(self.states(new)), strict=True))
         return np.reshape([self._known[word] for word in words], (-1, len(self._whitening)))
+
+    def are_telling(self, words: Sequence[str]) -> Array:
+        """False for numbers, plain words and those very like them."""
+        spelt = np.array([any(map(str.isalpha, word)) for word in words], bool)
+        plainness = likeness(self.of(words), self.plain)
+        return np.asarray(spelt & ~np.isin(words, PLAIN) & (plainness < TOO_PLAIN))
 
     @cached_property
     def chance(self) -> Array:

@@ -1,4 +1,4 @@
-"""What a word is about. The answer depends on the word and the subjects, never on the text."""
+"""What a word is about when it stands alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,15 +27,34 @@ class Sorting:
     confidence: Array  # 0 to 1
 
 
-def sort_words(words: Sequence[str], lists: Lists, senses: Senses) -> Sorting:
-    """`words` are in dictionary form. One that is in a list has that subject for certain."""
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What is known of each word, whatever text it is in."""
+
+    words: Sequence[str]
+    fits: Array  # [words, subjects]
+    listed: Array  # [words, subjects]
+
+    @property
+    def plain(self) -> Array:
+        return np.isin(self.words, PLAIN)
+
+    def overrule(self, fits: Array) -> Array:
+        """A word that is in a list has that subject for certain, and any other plain word none."""
+        # Shifting a word's fits together keeps their order, and so its nearest subject.
+        return np.asarray(fits - 1000 * self.plain[:, None] + 2000 * self.listed, fits.dtype)
+
+    def alone(self) -> Sorting:
+        fits = self.overrule(self.fits)
+        return Sorting(fits.argmax(axis=1), expit((fits.max(axis=1) - EVEN) / SLOPE))
+
+
+def weigh_words(words: Sequence[str], lists: Lists, senses: Senses) -> Evidence:
+    """`words` are in dictionary form."""
     listed = [list(map(dictionary_form, examples)) for examples in lists]
     meant = senses.of(words)
     fits = np.column_stack([fit(meant, senses.of(examples), senses) for examples in listed])
-    fits[np.isin(words, PLAIN)] -= 1000  # keeps their order, and so their nearest subject
-    for subject, examples in enumerate(listed):
-        fits[np.isin(words, examples), subject] += 2000
-    return Sorting(fits.argmax(axis=1), expit((fits.max(axis=1) - EVEN) / SLOPE))
+    return Evidence(words, fits, np.column_stack([np.isin(words, each) for each in listed]))
 
 
 def fit(meant: Array, examples: Array, senses: Senses) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from generator.space.plain_words import PLAIN
-from generator.space.senses import Senses, likeness
+from generator.space.senses import Senses
 from generator.space.sorting import fit
 from generator.space.table import Array, unit
 from generator.space.words import Theme
@@ -16,7 +16,6 @@ MOST = 6
 CANDIDATES = 200  # the words with most ink; beyond these, a novel has a theme for everything
 SMALLEST = 3
 AKIN = 0.12  # the mean cosine at which two groups join
-TOO_PLAIN = 0.4  # a word so like the plain ones is grammar, or in a language that the model lacks
 DRAWS, FALSE_THEMES = 100, 0.25  # sets of random words, and how many themes one may yield
 APT = 4.0  # deviations by which a title's aptest word must suit the theme
 CORE = 3  # if the whole theme gets no good title, its most typical words are asked for one
@@ -32,9 +31,7 @@ Titling = Callable[[list[list[str]]], list[str]]
 def find_themes(words: Sequence[str], ink: Array, senses: Senses, define: Titling) -> list[Theme]:
     """The strongest first. `words` are distinct, and `ink` is the total of each."""
     meant = senses.of(words)
-    plainness = likeness(meant, senses.plain)
-    spelt = np.array([any(map(str.isalpha, word)) for word in words], bool)
-    telling = spelt & ~np.isin(words, PLAIN) & (plainness < TOO_PLAIN) & (ink > 0)
+    telling = senses.are_telling(words) & (ink > 0)
     by_ink = np.argsort(-ink, kind="stable")
     chosen = by_ink[telling[by_ink]][:CANDIDATES]
 

@@ -37,12 +37,17 @@ def merge(marks: Marks, owners: Array) -> Marks:
     def mean(values: Array) -> Array:
         return np.asarray(np.bincount(owners, values * marks.ink) / ink)
 
-    merged = Marks(*(getattr(marks, column.name)[firsts] for column in fields(marks)))
+    merged = marks.take(firsts)
     if len(merged) == len(marks):
         return merged
     places = np.column_stack([mean(axis) for axis in marks.places.T])
     bands = _passages(marks, MOST_BANDS)[firsts]
-    return replace(merged, ink=ink, surprise=mean(marks.surprise), places=places, bands=bands)
+    mixed = np.bincount(owners, marks.entries != merged.entries[owners]) > 0
+    leanings = np.where(mixed, 0, merged.leanings)
+    surprise = mean(marks.surprise)
+    return replace(
+        merged, ink=ink, surprise=surprise, leanings=leanings, places=places, bands=bands
+    )
 
 
 def by_word(marks: Marks) -> Array:

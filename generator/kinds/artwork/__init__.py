@@ -47,7 +47,7 @@ FormName = Literal["cells", "territories", "score", "path", "islands"]
 BEST_FORM = "territories"
 LONGEST_DRAFT = 30_000  # characters
 # A recipe has these only if they are given, so that a picture without them keeps its bytes.
-LATER_KEYS = {"contrast", "density", "line_weight", "paper", "variation"}
+LATER_KEYS = {"contrast", "density", "line_weight", "paper", "variation", "sorting"}
 
 
 def new_look(choices: Mapping[str, object]) -> Values:
@@ -71,6 +71,7 @@ class Artwork(Draft[Composition]):
     form: FormName = "cells"
     colour: Literal["difference", "subject"] = "difference"
     subjects: Subjects | None = None
+    sorting: Literal["alone", "context"] = "alone"
     style: str = "mosaic"
     grammar: Grammar = "remove"
     layout: Literal["text", "atlas"] = "text"
@@ -155,7 +156,8 @@ class Artwork(Draft[Composition]):
             lender = lookup.settings(self.axes_from, Artwork) if self.axes_from else None
             basis = lender.read(lookup) if lender else passage
             colours = lookup.ask(Colour(model, passage.reading, basis.reading, reference.one()))
-        words = lookup.read_words(passage, self._lists) if self.reads_words else None
+        in_context = self.sorting == "context"
+        words = lookup.read_words(passage, self._lists, in_context) if self.reads_words else None
         pigments = [subject.pigment for subject in (self.subjects or {}).values()]
         if words and self.form != "cells":
             colouring = colours.one() if colours else None

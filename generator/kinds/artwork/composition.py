@@ -11,7 +11,7 @@ from generator.draw.controls import Controls
 from generator.draw.palettes import Palette
 from generator.draw.tones import Tones, subject_pigments
 from generator.questions.placing import Colouring, Grammar
-from generator.space.passage import Passage, Words
+from generator.space.passage import Passage, WordColumns, Words
 from generator.space.table import Array
 
 
@@ -65,8 +65,8 @@ class Composition:
     def pigments(self, palette: Palette) -> Sequence[str]:
         return self.own_pigments or subject_pigments(palette)
 
-    def subject_tones(self, subjects: Array, surprise: Array, palette: Palette) -> Tones:
-        return Tones.of_subjects(subjects, surprise, self.pigments(palette), palette)
+    def subject_tones(self, words: WordColumns, palette: Palette) -> Tones:
+        return Tones.of_subjects(words, self.pigments(palette), palette)
 
     @cached_property
     def word_cells(self) -> Array:

@@ -1,6 +1,6 @@
 """The form `cells`: a cell for each token, which together tile the sheet."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -67,9 +67,10 @@ class TokenCells(Composition):
             axes = np.column_stack(sums) / self._cell_shares[:, None]
             return Tones.of_differences(axes, look.palette)
         assert self.words
-        columns, word = self.words.columns, self.word_owners[self._firsts]
-        subjects = np.where(word == NONE, NONE, columns.subjects[word])
-        return self.subject_tones(subjects, columns.surprise[word], look.palette)
+        word = self.word_owners[self._firsts]
+        columns = self.words.columns.take(word)
+        subjects = np.where(word == NONE, NONE, columns.subjects)
+        return self.subject_tones(replace(columns, subjects=subjects), look.palette)
 
     @cached_property
     def _firsts(self) -> Array:

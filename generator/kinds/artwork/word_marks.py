@@ -96,7 +96,7 @@ class WordMarks(Composition):
 
     def _tones(self, look: Look) -> Tones:
         if not self.colouring:
-            return self.subject_tones(self._marks.subjects, self._marks.surprise, look.palette)
+            return self.subject_tones(self._marks, look.palette)
         # A mark has the difference of its most surprising token.
         reading, axes = self.passage.reading.unseal(), np.zeros((len(self._marks), 3))
         missed = np.flatnonzero(reading.missed & (self.owners != NONE))
