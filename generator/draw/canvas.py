@@ -153,6 +153,7 @@ class Picture:
     canvas: Canvas
     patches: Sequence[Patch] = ()  # what a form made; by default, the cells themselves
     line_weight: float = 1.0  # times the usual width of every line, lead and joint
+    smoke: bool = False  # a style that glows must keep the neutral cells dim
 
     @property
     def lab(self) -> Array:

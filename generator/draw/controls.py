@@ -17,6 +17,7 @@ class Controls:
     density: float = 1.0  # the share of the marks that are painted, the largest first
     line_weight: float = 1.0  # times the usual
     paper: float = 0.0  # the share of the paint that gives way to bare paper
+    gesture: float = 0.0  # how far the subjects set the picture's posture
     variation: int = 0  # the way in which the map of places is bent
 
     def painted(self, sizes: Array, places: Array) -> Array:

@@ -1,6 +1,7 @@
 """What a form is given, and what it makes. Neither has colours: those come with the palette."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -24,6 +25,8 @@ class Marks(WordColumns):
     """
 
     ink: Array  # its share of the sheet, on one scale for all texts
+    gesture: float = 0.0  # how far the subjects set the picture's posture, from 0 to 1
+    variation: int = 0  # the way in which their gestures are turned
 
     def __len__(self) -> int:
         return len(self.ink)
@@ -57,6 +60,11 @@ class Place:
     mark: int
     centre: Array
     width: float
+    shape: shapely.Geometry | None = None  # by default, a disc of that width
+
+    @cached_property
+    def area(self) -> shapely.Geometry:
+        return self.shape or shapely.Point(self.centre).buffer(self.width / 2, 4)
 
 
 @dataclass(frozen=True)
@@ -86,4 +94,5 @@ def place_in(shape: shapely.Geometry, mark: int) -> Place:
     level = shapely.LineString([(left, middle.y), (right, middle.y)])
     chord = level.intersection(shape)
     centre = middle if chord.is_empty else chord.centroid
-    return Place(int(mark), np.array(centre.coords[0]), min(chord.length, 2 * shape.area**0.5))
+    width = min(chord.length, 2 * shape.area**0.5)
+    return Place(int(mark), np.array(centre.coords[0]), width, shape)

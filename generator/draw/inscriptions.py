@@ -23,14 +23,18 @@ def inscribe(picture: Picture, places: Sequence[Place], words: Sequence[str]) ->
     for place in places:
         word, lab = words[place.mark], np.array([under.get(place.mark, picture.lab[place.mark])])
         size = min(LARGEST, 0.72 * place.width / (LETTER * max(len(word), 4)))
-        if size >= SMALLEST and word and all(map(_can_be_set, word)):
+        if size >= SMALLEST and can_be_set(word):
             lightness = 0.33 if lab[0, 0] > 0.6 else 0.97
             (colour,) = to_hex(shade(lab, lightness - lab[:, 0], 0.45))
             x, y = place.centre
             picture.canvas.text(word, x, y + 0.28 * size, font_size=f"{size:.1f}", fill=colour)
 
 
-def _can_be_set(character: str) -> bool:
+def can_be_set(word: str) -> bool:
+    return bool(word) and all(map(_is_in_font, word))
+
+
+def _is_in_font(character: str) -> bool:
     return (
         character.isascii()
         or character == "’"

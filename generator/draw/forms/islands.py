@@ -8,6 +8,7 @@ import shapely
 
 from generator.draw.cells import SIDE, as_cells, fan_out, rectangle
 from generator.draw.design import Design, Marks, Patch, Place, figure
+from generator.draw.posture import Posture, stretching
 from generator.draw.shapes import jostle, wobble
 from generator.space.table import Array
 
@@ -49,10 +50,10 @@ def compose(marks: Marks, aspect: float) -> Design:
     radii = np.minimum(radii, 0.2 * size.min())
     centres = _settle(marks, radii, size)
     grid = Grid(*(np.arange(-OVERHANG, side + OVERHANG + 1, STEP) for side in size))
-    points = grid.points()
+    points, squeeze = grid.points(), stretching(-0.6 * Posture.of(marks).lie)
     heights = {subject: np.zeros(len(points)) for subject in np.unique(marks.subjects[marks.loud])}
     for mark in np.flatnonzero(marks.loud):
-        away = np.square(points - centres[mark]).sum(axis=1) / radii[mark] ** 2
+        away = np.square((points - centres[mark]) @ squeeze).sum(axis=1) / radii[mark] ** 2
         near = away < 6
         heights[marks.subjects[mark]][near] += (0.65 + marks.surprise[mark]) * np.exp(
             -1.5 * away[near]
@@ -77,7 +78,8 @@ def compose(marks: Marks, aspect: float) -> Design:
     rocks = [Patch(outlines[mark], "grain", int(mark)) for mark in np.flatnonzero(~marks.loud)]
     coast = shapely.union_all(shores or outlines)
     places = [Place(int(i), centres[i], 1.9 * radii[i]) for i in np.flatnonzero(marks.loud)]
-    return Design(as_cells(outlines, size), [*_ripples(coast, size), *rocks, *land], places)
+    design = Design(as_cells(outlines, size), [*_ripples(coast, size), *rocks, *land], places)
+    return Posture.of(marks).sway(design)
 
 
 def _settle(marks: Marks, radii: Array, size: Array) -> Array:

@@ -12,7 +12,9 @@ import shapely
 
 from generator.draw.cells import SIDE, as_cells, rectangle
 from generator.draw.design import Design, Marks, Patch, figure
-from generator.draw.forms.fields import home_sites, share_out
+from generator.draw.forms import flourish
+from generator.draw.forms.fields import home_site, share_out
+from generator.draw.posture import Posture
 from generator.draw.shapes import jostle, wobble
 from generator.space.table import Array, unit
 
@@ -54,6 +56,8 @@ class Stroke:
 
 
 def compose(marks: Marks, aspect: float) -> Design:
+    if marks.gesture:
+        return flourish.compose(marks, aspect)
     size = rectangle(aspect) * SIDE
     posts = np.flatnonzero(marks.loud)
     centres, radii = _posts(marks, posts, size)
@@ -83,7 +87,9 @@ def _posts(marks: Marks, posts: Array, size: Array) -> tuple[Array, Array]:
     places, homes, ink = marks.places[posts], marks.homes[posts], marks.ink[posts]
     _, firsts, subjects = np.unique(marks.subjects[posts], return_index=True, return_inverse=True)
     shares = np.bincount(subjects, ink) * np.tanh(ROOMINESS * ink.sum()) / ink.sum()
-    fields = as_cells(share_out(home_sites(homes[firsts]), 0.9 * shares, size), size)
+    posture = Posture.of(marks)
+    sites = np.array([home_site(marks, post, posture) for post in posts[firsts]])
+    fields = as_cells(share_out(sites, 0.9 * shares, size, posture), size)
     # A word has the same place within its field in every text.
     offsets = 5 * (places - homes) + 0.62 * wobble(places, 0.05)
     offsets = unit(offsets) * np.tanh(1.1 * np.linalg.norm(offsets, axis=1, keepdims=True))

@@ -8,6 +8,8 @@ import shapely
 
 from generator.draw.cells import SIDE, as_cells, rectangle
 from generator.draw.design import Design, Marks, Patch, figure, place_in
+from generator.draw.forms.plaits import Plait
+from generator.draw.posture import Posture
 from generator.space.table import Array
 
 COLUMNS = 400
@@ -15,31 +17,35 @@ LOUD, QUIET = 0.74, 0.15  # of a mark's ink that its swelling covers
 SPARE = 0.4  # of the height, left between the bands
 STANZA_GAP = 3  # times that between two lines
 SLENDERNESS = 2.0  # a swelling's length over the root of its area, where there is room
-CURVE = 0.5 - 0.5 * np.cos(np.linspace(0, np.pi, 25))  # along a swelling, closest at its tips
+DRAWN_OUT = 3.3  # the same, with a whole gesture, whatever the room
+STEPS = 25
 
 
 def compose(marks: Marks, aspect: float) -> Design:
     width, height = size = rectangle(aspect) * SIDE
     _, firsts, bands = np.unique(marks.bands, return_index=True, return_inverse=True)
     areas = marks.ink * SIDE**2 * np.where(marks.loud, LOUD, QUIET)
-    spans = np.zeros((len(marks), 2))
-    xs = np.linspace(0, width, COLUMNS)
-    thickness = np.zeros((len(firsts), COLUMNS))
+    xs, plaits = np.linspace(0, width, COLUMNS), []
     for band in range(len(firsts)):
         inside = np.flatnonzero(bands == band)
-        spans[inside] = _spans(areas[inside], marks.loud[inside], aspect, width)
-        thickness[band] = np.sum([_swelling(xs, spans[i], areas[i]) for i in inside], axis=0)
+        spans = _spans(areas[inside], marks.loud[inside], aspect, width)
+        spans = _drawn_out(spans, areas[inside], marks.gesture, width)
+        plaits.append(Plait(spans, areas[inside], taper=marks.gesture))
+    thickness = np.array([plait.widths(xs).sum(axis=0) for plait in plaits])
     levels, squeeze = _stack(thickness, marks.stanzas[firsts], height)
 
     patches = [
         Patch(shapely.LineString(np.column_stack([xs, level])).simplify(0.1), "thread", width=1.6)
         for level in levels
     ]
+    steps = np.linspace(0, np.pi, STEPS + round(STEPS * marks.gesture))
+    curve = 0.5 - 0.5 * np.cos(steps)  # along a swelling, closest at its tips
     outlines, places = np.empty(len(marks), object), []
     for mark in np.argsort(-areas, kind="stable").tolist():
-        x = np.interp(CURVE, [0, 1], spans[mark])
-        y = np.interp(x, xs, levels[bands[mark]])
-        half = 0.4 + _swelling(x, spans[mark], areas[mark]) / 2 * np.interp(x, xs, squeeze)
+        plait, strand = plaits[bands[mark]], int(np.sum(bands[:mark] == bands[mark]))
+        x = np.interp(curve, [0, 1], plait.spans[strand])
+        aside, half = np.interp(x, xs, squeeze) * np.array(plait.strand(strand, x))
+        y, half = np.interp(x, xs, levels[bands[mark]]) + aside, half + 0.4
         upper, lower = np.column_stack([x, y - half]), np.column_stack([x, y + half])
         outlines[mark] = shapely.Polygon(np.vstack([upper, lower[::-1]]))
         if marks.loud[mark]:
@@ -47,7 +53,7 @@ def compose(marks: Marks, aspect: float) -> Design:
             places += [place_in(outlines[mark], mark)] if half.max() > 12 else []
         else:
             patches.append(Patch(outlines[mark], "grain", mark))
-    return Design(as_cells(outlines, size), patches, places)
+    return Posture.of(marks).sway(Design(as_cells(outlines, size), patches, places), 0.5)
 
 
 def _spans(areas: Array, loud: Array, aspect: float, width: float) -> Array:
@@ -60,10 +66,13 @@ def _spans(areas: Array, loud: Array, aspect: float, width: float) -> Array:
     return np.column_stack([edges[:-1], edges[1:]])
 
 
-def _swelling(xs: Array, span: Array, area: float) -> Array:
-    length = span[1] - span[0]
-    along = ((xs - span[0]) / length).clip(0, 1)
-    return np.asarray(np.sin(np.pi * along).clip(0) ** 0.75 * area / length / 0.69)
+def _drawn_out(spans: Array, areas: Array, gesture: float, width: float) -> Array:
+    """In a crowded band swellings would be as round as beads, unless they may overlap."""
+    lengths = np.diff(spans)
+    extra = gesture * (np.maximum(DRAWN_OUT * np.sqrt(areas)[:, None], 1.5 * lengths) - lengths)
+    spans = spans + extra * [-0.5, 0.5]
+    overhang = (spans - spans.clip(0, width)).sum(axis=1, keepdims=True)
+    return np.asarray(spans - overhang).clip(0, width)
 
 
 def _stack(thickness: Array, stanzas: Array, height: float) -> tuple[Array, Array]:

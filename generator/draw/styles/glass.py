@@ -18,7 +18,7 @@ def paint(picture: Picture) -> None:
     # The window is brightest a little above its middle, as if the sun stood behind it there.
     away = np.linalg.norm(cells.centres / cells.size - [0.5, 0.36], axis=1)
     sun = 0.07 - 0.16 * away
-    if picture.patches:  # pictures of tokens stay as they first were
+    if picture.smoke:
         sun -= (picture.tones.strength == 0) * max(0, picture.palette.neutral[0] - SMOKE)
     hearts = to_hex(shade(picture.lab, sun + 0.17, 0.95))
     bodies = to_hex(shade(picture.lab, sun + 0.02, 1.1))

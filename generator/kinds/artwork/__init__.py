@@ -16,7 +16,7 @@ from generator.draw.forms import FORMS
 from generator.draw.styles import STYLES
 from generator.errors import NokenError
 from generator.kinds.artwork import page, records
-from generator.kinds.artwork.composition import Composition, Look
+from generator.kinds.artwork.composition import Composition, Lettering, Look
 from generator.kinds.artwork.placard import describe
 from generator.kinds.artwork.side import paint_side
 from generator.kinds.artwork.token_cells import TokenCells
@@ -47,7 +47,7 @@ FormName = Literal["cells", "territories", "score", "path", "islands"]
 BEST_FORM = "territories"
 LONGEST_DRAFT = 30_000  # characters
 # A recipe has these only if they are given, so that a picture without them keeps its bytes.
-LATER_KEYS = {"contrast", "density", "line_weight", "paper", "variation", "sorting"}
+LATER_KEYS = {*variations.RANGES, "variation", "sorting", "gesture", "lettering"}
 
 
 def new_look(choices: Mapping[str, object]) -> Values:
@@ -57,10 +57,15 @@ def new_look(choices: Mapping[str, object]) -> Values:
     """
     of_tokens = choices.get("form") == "cells" or "layout" in choices
     by_difference = of_tokens or choices.keys() & {"grammar", "axes_from", "compare_grammar"}
-    return {
+    look: Values = {
         "form": "cells" if of_tokens else BEST_FORM,
         "colour": "difference" if by_difference else "subject",
     }
+    if not of_tokens:
+        look |= {"style": "watercolour", "gesture": 1, "lettering": "fitted"}
+    if not of_tokens or choices.get("colour") == "subject":
+        look["sorting"] = "context"
+    return look | {"smoke": True} if of_tokens else look
 
 
 class Artwork(Draft[Composition]):
@@ -81,9 +86,12 @@ class Artwork(Draft[Composition]):
     density: Density = 1.0
     line_weight: LineWeight = 1.0
     paper: BarePaper = 0.0
+    gesture: Annotated[float, Field(ge=0, le=1)] = 0.0
     variation: Variation = 0
     line_breaks: Literal["auto", "keep", "join"] = "auto"
     inscribe: bool = True
+    lettering: Lettering = "level"
+    smoke: bool | None = None  # by default, in every form but cells
     publish_text: bool = True
     contact_sheet: bool = False
     compare_grammar: bool = False
@@ -168,8 +176,16 @@ class Artwork(Draft[Composition]):
     def look(self, site: SiteSettings) -> Look:
         """A variation turns only those controls that the author has left alone."""
         own = self.model_dump(include=set(variations.RANGES), exclude_unset=True)
-        controls = Controls(**variations.controls(self.variation) | own, variation=self.variation)
-        return Look(self.style, self.colours(site), self.grammar, self.aspect, controls)
+        turned = variations.controls(self.variation) | own
+        return Look(
+            style=self.style,
+            palette=self.colours(site),
+            grammar=self.grammar,
+            aspect=self.aspect,
+            controls=Controls(**turned, gesture=self.gesture, variation=self.variation),
+            lettering=self.lettering,
+            smoke=self.form != "cells" if self.smoke is None else self.smoke,
+        )
 
     def picture(self, results: Composition, site: SiteSettings) -> Picture:
         return results.paint(self.look(site))

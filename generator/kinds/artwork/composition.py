@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from generator.questions.placing import Colouring, Grammar
 from generator.space.passage import Passage, WordColumns, Words
 from generator.space.table import Array
 
+Lettering = Literal["level", "fitted"]
+
 
 @dataclass(frozen=True)
 class Look:
@@ -24,6 +27,8 @@ class Look:
     grammar: Grammar
     aspect: float
     controls: Controls
+    lettering: Lettering
+    smoke: bool
 
 
 @dataclass

@@ -57,7 +57,8 @@ class TokenCells(Composition):
                 tones = tones.take(_by_value_among_repeats(tones, self.places[self._firsts]))
             by_place = np.lexsort(cells.sites.T)
             cells, tones = cells.take(by_place), tones.take(by_place)
-        picture = Picture(cells, tones, look.palette, Canvas(), (), look.controls.line_weight)
+        weight = look.controls.line_weight
+        picture = Picture(cells, tones, look.palette, Canvas(), (), weight, look.smoke)
         style.paint(picture)
         return picture
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from generator.draw import inscriptions, lettering
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.colour import to_hex
 from generator.draw.controls import Controls
 from generator.draw.design import Design, Marks
 from generator.draw.forms import Form, grouping
-from generator.draw.inscriptions import inscribe
 from generator.draw.styles import STYLES
 from generator.draw.tones import Tones
 from generator.draw.variations import rearrange
@@ -65,9 +65,10 @@ class WordMarks(Composition):
         design, style = self._designs[layout], STYLES[look.style]
         cells = design.tiles if design.tiles and style.needs_tiles else design.outlines
         tones, weight = self._tones(look), look.controls.line_weight
-        picture = Picture(cells, tones, look.palette, Canvas(), design.patches, weight)
+        picture = Picture(cells, tones, look.palette, Canvas(), design.patches, weight, look.smoke)
         style.paint(picture)
         if self.inscribed and style.takes_words and self.words.shown:
+            inscribe = lettering.inscribe if look.lettering == "fitted" else inscriptions.inscribe
             inscribe(picture, design.places, self._labels())
         return picture
 
@@ -79,6 +80,7 @@ class WordMarks(Composition):
         subjects = np.where(painted, marks.subjects, NONE)
         places, homes = (rearrange(xy, controls.variation) for xy in (marks.places, marks.homes))
         marks = replace(marks, ink=ink, subjects=subjects, places=places, homes=homes)
+        marks = replace(marks, gesture=controls.gesture, variation=controls.variation)
         design = self.form.compose(marks, aspect)
         patches = [each for each in design.patches if each.mark is None or painted[each.mark]]
         return replace(design, patches=patches)
