@@ -124,8 +124,13 @@ class Centre:
         """The shares that random points reach."""
         floors: dict[Metric, float] = {"meaning": self.meaning.chance} if self.meaning else {}
         if self.random and "keystring" in self.metrics:
-            floors["keystring"] = float(self._scores("keystring", self.random).mean())
+            floors["keystring"] = float(self.random_keystrings.mean())
         return floors
+
+    @cached_property
+    def random_keystrings(self) -> Array:
+        """Whether each random point's definition holds one."""
+        return self._scores("keystring", self.random)
 
     @cached_property
     def half_lives(self) -> dict[Metric, decay.HalfLife]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import compress
 
 from generator.basics import display
 from generator.draw.panels import Mark, Panel
@@ -18,6 +19,7 @@ from generator.space.flaws import REASONS
 from generator.space.keywords import whole_words
 from generator.space.neighbourhoods import METRICS, Centre, Level, Metric
 from generator.space.statistics import Estimate, share
+from generator.space.table import Array
 
 COLUMNS: dict[Metric, str] = {
     "meaning": "meaning_kept",
@@ -90,19 +92,30 @@ class CentreReport:
 
     @cached_property
     def keystring_curves(self) -> list[KeystringCurve]:
-        def holding(word: str, found: Sequence[Definition]) -> Estimate:
-            pattern = whole_words([word])
-            return share(sum(definition.holds(pattern) for definition in found), len(found))
-
         centre = self.centre
-        return [
-            KeystringCurve(
-                word,
-                [holding(word, level.definitions) for level in centre.curve],
-                holding(word, centre.random) if centre.random else None,
-            )
-            for word in centre.shown_keystrings
-        ]
+        if not centre.shown_keystrings:
+            return []
+
+        def curve(word: str) -> KeystringCurve:
+            pattern = whole_words([word])
+
+            def holding(found: Sequence[Definition], hold_any: Array) -> Estimate:
+                count = sum(each.holds(pattern) for each in compress(found, hold_any.tolist()))
+                return share(count, len(found))
+
+            shares = [holding(x.definitions, x.scores["keystring"]) for x in centre.curve]
+            floor = holding(centre.random, centre.random_keystrings) if centre.random else None
+            return KeystringCurve(word, shares, floor)
+
+        return [curve(word) for word in centre.shown_keystrings]
+
+    @property
+    def any_keystring(self) -> KeystringCurve:
+        centre = self.centre
+        floor = None
+        if centre.random:
+            floor = share(int(centre.random_keystrings.sum()), len(centre.random))
+        return KeystringCurve("", [level.estimates["keystring"] for level in centre.curve], floor)
 
     @property
     def borderline(self) -> list[Borderline]:
@@ -136,13 +149,24 @@ class CentreReport:
             caption += (
                 " The second number under a bar is the mean distance at which its points landed."
             )
-        panels = [self._panel(metric, sheet) for metric in centre.metrics]
-        panels = [panel for panel in panels if any(mark.y.value for mark in panel.marks)] or panels
+        panels = [self._panel(metric, sheet) for metric in self._charted]
         chart = sheet.chart(self.stem, panels, caption)
         if centre.noken is None and centre.label.strip():
             sheet.offer("tokens", centre.label.strip(), chart)
         intro = sheet.part("centre", report=self, chart=chart, titles=METRICS)
         sheet.evidence(self.stem, self.name, self._groups(), intro)
+
+    @property
+    def _charted(self) -> list[Metric]:
+        """No empty panel. A noken's keystrings have only their table, as charts are slow."""
+        centre = self.centre
+        is_tabled = centre.noken is not None and bool(centre.meaning and self.keystring_curves)
+        return [
+            metric
+            for metric in centre.metrics
+            if any(level.estimates[metric].value for level in centre.curve)
+            and not (metric == "keystring" and is_tabled)
+        ] or ["exact"]
 
     def _record(self) -> dict[str, object]:
         centre, meaning = self.centre, self.centre.meaning

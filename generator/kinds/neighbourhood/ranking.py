@@ -54,7 +54,9 @@ class Ranking:
         rivals = [each for each in others if not self.lives[first].outlasts(self.lives[each])]
         if len(beyond) > 1:
             return f"No leader can be named, since {terms.names(beyond)} outlast the noise tried."
-        lead = f"The longest half-life is that of {terms.name(first)}"
+        # A vague definition is easy to keep, so the reader must see the leader's.
+        said = display.shorten(first.reference.text, 80).strip(" '\".:↵")
+        lead = f"The longest half-life is that of {terms.name(first)} (“{said}”)"
         if rivals:
             return f"{lead}, but these samples cannot tell it from {terms.names(rivals)}."
         return f"{lead}, and it leads every other by more than sampling explains."
