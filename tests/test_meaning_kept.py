@@ -122,7 +122,7 @@ def test_any_centres_and_settings_give_every_sentence(site, tiny_encoder):
         },
     }
     for name, keys in exhibits.items():
-        body = "\n\n".join(f"[[{name}.{key}]]" for key in [*VALUES, "circular", "ranking"])
+        body = "\n\n".join(f"[[{name}.{key}]]" for key in [*VALUES, "circular", "fill", "ranking"])
         site.exhibit(name, "neighbourhood", body, **SMALL | keys)
     site.run()
     for name in exhibits:
@@ -214,6 +214,8 @@ def test_half_lives_cover_the_truth_and_equals_seldom_lead():
         found = dict(zip(noise, map(with_likeness, levels), strict=True))
         lives.append(meaning.half_life(found, 1, str(seed)))
     assert sum(life.low <= truth <= life.high for life in lives) >= 90
+    medians = [decay.resampled_median(lives[i : i + 5]) for i in range(0, 100, 5)]
+    assert sum(median.low <= truth <= median.high for median in medians) >= 17
     fives = [sorted(lives[i : i + 5], key=lambda life: life.rank) for i in range(96)]
     assert sum(all(map(best.outlasts, others)) for *others, best in fives) <= 5
 

@@ -395,8 +395,14 @@ def test_neighbourhood(study, name):
     strata = study.data(name, "chance.json")["levels"]
     random = [text for stratum in strata for text in texts_of(stratum)]
     floor = np.mean([[has_word(text, c["keystrings"]) for text in random] for c in ranked])
+    (ranking,) = study.data(name)["rankings"]
+    assert ranking["centres"] == [centre["label"] for centre in reversed(ranked)]
+    for end in ("low", "high"):  # the median is no less sure than its parts
+        widest = statistics.median(centre["half_lives"]["meaning"][end] for centre in ranked)
+        assert 0 < (ranking["median"][end] - float(median)) / (widest - float(median)) < 1.1
     expected = [
-        f"at a noise of {median} token radii: the median of {len(ranked)} centres, which range "
+        f"at a noise of {median} token radii (95% interval {ranking['median']['low']:.2f} to "
+        f"{ranking['median']['high']:.2f}): the median of {len(ranked)} centres, which range "
         f"from {ends[0]} to {ends[1]}.",
         f"{len(ranked)} centres",
         f"together: {each:,} definitions at each size",

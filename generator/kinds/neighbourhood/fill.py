@@ -16,6 +16,7 @@ MOST_LISTED = 30
 
 def render(results: Results, sheet: Sheet) -> None:
     if not results.zone:
+        sheet.values(fill="How much of the zone words fill takes tokens and an encoder to tell.")
         return
     zone = results.zone
     places = places_above_bar(len(zone.ranks) - 1)

@@ -1,6 +1,7 @@
 """The centres by half-life: the median, the order, and how much of the order is sure."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 from generator.basics import display
@@ -31,6 +32,19 @@ class Ranking:
     @property
     def median(self) -> str:
         return decay.median(list(self.lives.values()))
+
+    @cached_property
+    def resampled_median(self) -> HalfLife:
+        return decay.resampled_median(list(self.lives.values()))
+
+    @property
+    def interval(self) -> str:
+        """Of the median. Empty if that is not known."""
+        life = self.resampled_median
+        return "" if life.value is None else f"{life.show(life.low)} to {life.show(life.high)}"
+
+    def as_json(self) -> dict[str, object]:
+        return {"centres": [centre.label for centre in self.lives], "median": self.resampled_median}
 
     @property
     def median_angle(self) -> str:
@@ -92,7 +106,8 @@ def render(results: Results, sheet: Sheet) -> list[Ranking]:
             "radii",
             sheet.part("half_lives_by_radius", rankings=rankings),
             "Half-lives in token radii of noise, and as the angle by which that noise turns a "
-            "point about the centroid. Each harvested definition counts once, however common.",
+            "point about the centroid. Each harvested definition counts once, however common, and "
+            "the 95% intervals are for these nokens alone.",
         )
     return rankings
 
@@ -106,7 +121,12 @@ def _finding(rankings: list[Ranking], falls: str) -> str:
             f"For the median noken, {falls} at a noise of {medians}, all in token radii. Seen "
             f"from the centroid, those are turns of {angles}."
         )
+    if all(life.value is None for life in first.lives.values()):
+        limit = first.resampled_median.limit
+        return f"Up to a noise of {limit:g} token radii, there is no centre for which {falls}."
     finding = f"{falls.capitalize()} at a noise of {first.median} token radii"
+    if first.interval:
+        finding += f" (95% interval {first.interval})"
     if len(first.lives) == 1:
         return f"{finding}."
     return f"{finding}: the median of {len(first.lives)} centres, which range from {first.span}."

@@ -56,6 +56,7 @@ def render(results: Results, sheet: Sheet) -> Context:
     shape.render(results, sheet)
     fill.render(results, sheet)
     data: dict[str, object] = {"centres": reports, "harvests": [*map(asdict, results.harvests)]}
+    data["rankings"] = rankings
     if results.mode == "normalised":
         data["distances"] = turning.render(results, sheet)
     sheet.json("data.json", data, "Half-lives, fits and the list of centres")

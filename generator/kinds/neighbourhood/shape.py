@@ -93,7 +93,7 @@ def _circular(results: Results, sheet: Sheet) -> str:
         for noise, share in curve.items()
     ]
     sheet.chart(
-        "circular",
+        "circular-curve",
         [replace(terms.line_panel("circular", terms.NOISE, marks), top=None)],
         f"Around {among}: {display.plural(marks[-1].y.total, 'definition')} at each size of "
         "noise, with 95% intervals.",

@@ -92,7 +92,7 @@ def _at_one_distance(cohort: Cohort, metric: Metric) -> str:
     return (
         f"At a real distance of {_distance(cohort, turned, 'normalised'):.2f}, "
         f"{terms.SUBJECTS[metric]} is {normalised} after normalised noise and {plain} after plain "
-        f"noise. {verdict}. Seen from the centroid, though, the normalised points have turned by "
+        f"noise. {verdict}. Seen from the centroid, the normalised points have turned by "
         f"{_angle(cohort, turned, 'normalised'):.0f}° and the plain ones by "
         f"{_angle(cohort, pushed, 'matched'):.0f}°."
     )
