@@ -36,7 +36,9 @@ def percent(share: float) -> str:
 
 
 def chance(probability: float) -> str:
-    """A percentage to two figures, however small."""
+    """A percentage to two figures, without an exponent."""
+    if probability < 1e-12:
+        return "under 0.0000000001%"
     return f"{Decimal(f'{100 * probability:.2g}'):f}%"
 
 

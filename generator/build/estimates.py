@@ -13,6 +13,7 @@ import numpy as np
 
 from generator.basics import display
 from generator.kinds.artwork import Artwork
+from generator.kinds.glitches import Glitches
 from generator.kinds.neighbourhood import Neighbourhood
 from generator.kinds.slice import Slice
 from generator.model.identity import ModelId
@@ -29,6 +30,7 @@ from generator.questions.predicting import (
     windows,
 )
 from generator.questions.question import AnyQuestion
+from generator.questions.suspecting import Repeat
 from generator.questions.writing import Define
 from generator.results.lookup import Lookup, Task
 from generator.source.settings import ExhibitSettings
@@ -39,6 +41,8 @@ LOADING_SECONDS = 7  # for a small model
 CHARACTERS_A_TOKEN = 4
 LANDMARK_WORDS = 2000  # that are read beside those of a text, once in a process
 TOKENS_A_WORD = 2.5
+REPEAT_TOKENS = 60  # half as many are read, but one text at a time
+USUAL_SHELLS = 10  # the different radii of a search for glitches
 READ_AGAIN = 1.3  # tokens read for each one predicted, since windows overlap
 OTHER_SECONDS: dict[type[AnyQuestion], float] = {  # an answer, outside the model's layers
     Define: 0.001,
@@ -113,6 +117,8 @@ def _tokens(question: AnyQuestion) -> float:
             return 1.7 * min(question.nodes, 1 / question.cutoff)
         case Finish():  # the second search takes about as much again
             return 2 * question.beam * question.length
+        case Repeat():
+            return REPEAT_TOKENS
         case Predict():
             return READ_AGAIN * min(len(question.ids), question.window)
         case SortWords():
@@ -142,6 +148,10 @@ def _not_yet_asked(survey: Lookup) -> Iterator[Work]:
             yield Work(Locate, model, settings.centre_count)
             definitions = settings.centre_count * settings.definitions_a_centre
             yield Work(Define, model, definitions, settings.length + 1)
+        case Glitches() if Repeat not in asked:
+            tested = settings.candidates + settings.controls
+            yield Work(Repeat, model, tested, REPEAT_TOKENS)
+            yield Work(Define, model, tested + USUAL_SHELLS * settings.samples, settings.length + 1)
         case Slice():
             so_far = sum(each.count for each in survey.asked if isinstance(each, Define))
             if Locate not in asked and so_far < settings.samples:

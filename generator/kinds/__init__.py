@@ -5,6 +5,7 @@ from generator.kinds.comparison import Comparison
 from generator.kinds.deck import Deck
 from generator.kinds.definitions import Definitions
 from generator.kinds.diptych import Diptych
+from generator.kinds.glitches import Glitches
 from generator.kinds.kind import AnyKind
 from generator.kinds.neighbourhood import Neighbourhood
 from generator.kinds.probe import ProbeExhibit
@@ -26,6 +27,7 @@ KINDS: dict[str, type[AnyKind]] = {
     "tree": TreeExhibit,
     "probe": ProbeExhibit,
     "deck": Deck,
+    "glitches": Glitches,
     "slice": Slice,
     "comparison": Comparison,
     "sweep": Sweep,

@@ -64,6 +64,9 @@ class Model(Pretrained):
             table[ids] = self.network.embed(ids).float().cpu().numpy()
         return table
 
+    def output_table(self) -> Array:
+        return self.network.output_table()
+
     def unload(self) -> None:
         for part in ("engine", "space", "senses"):
             vars(self).pop(part, None)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate.utils import align_module_device
 from safetensors import SafetensorError
 from torch import Tensor
 from transformers import AutoModelForCausalLM, Cache
@@ -110,6 +111,12 @@ class Network:
     def embed(self, ids: Any) -> Tensor:
         """Call the module rather than index its weights: Gemma scales inside it."""
         return self.embedding(self.tensor(ids).long())
+
+    def output_table(self) -> Array:
+        """[rows, width]: the vectors by which the last layer scores each token."""
+        layer = self.head.linear if self.head else self.model.get_output_embeddings()
+        with align_module_device(layer):  # it may be offloaded
+            return layer.weight.detach().float().cpu().numpy()
 
     def prompt(self, frame: Frame, vectors: Array) -> Tokens:
         before, after = frame

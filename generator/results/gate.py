@@ -19,6 +19,7 @@ from generator.questions.interpreting import Sorted
 from generator.questions.measuring import ProbeScores
 from generator.questions.predicting import Tokens, Window
 from generator.questions.question import M, Question
+from generator.questions.suspecting import Suspect, Suspects
 from generator.results import private_words
 from generator.space.axes import Reading
 from generator.space.definition import Definition
@@ -103,6 +104,9 @@ class Gate:
                 return self._prune(answer)
             case Endings():
                 return replace(answer, found=tuple(map(self._screen_ending, answer.found)))
+            case Suspects():
+                tokens, controls = map(self._screen_tokens, (answer.tokens, answer.controls))
+                return replace(answer, tokens=tokens, controls=controls)
             case ProbeScores():
                 nearest = (token for token in answer.nearest if not self.withholds(token.text))
                 return replace(answer, nearest=tuple(nearest))
@@ -112,6 +116,12 @@ class Gate:
         if not self.withholds(ending.definition.text):
             return ending
         return replace(ending, definition=ending.definition.withhold(), reach=())
+
+    def _screen_tokens(self, tokens: Sequence[Suspect]) -> tuple[Suspect, ...]:
+        return tuple(
+            replace(token, text=WITHHELD, withheld=True) if self.withholds(token.text) else token
+            for token in tokens
+        )
 
     def _prune(self, tree: Tree) -> Tree:
         """Only whole branches can be judged, since a word may be spelt over several nodes.
