@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -193,19 +194,32 @@ def small(tmp_path_factory):
         yield site
 
 
-@pytest.fixture
-def enter(browser, small):
-    """Opens a page of the small gallery, from file:// unless told. No script may fail on it."""
-    pages, faults = [], []
+@pytest.fixture(scope="session")
+def tabs(browser):
+    """A tab with a mouse and one with touch. Opening one costs more than most tests."""
+    return cache(lambda touch: browser.new_page(has_touch=touch, is_mobile=touch))
 
-    def open_page(path, root=None, **options):
-        page = browser.new_page(**{"reduced_motion": "reduce"} | options)
-        page.on("pageerror", lambda error: faults.append(error))
+
+@pytest.fixture
+def enter(browser, tabs, small):
+    """Opens a page of the small gallery, from file:// unless told. No script may fail on it."""
+    faults = []
+
+    def note(fault):
+        faults.append(fault)
+
+    def open_page(path, root=None, width=1280, height=800, touch=False, clock=False, **media):
+        page = browser.new_page(has_touch=touch, is_mobile=touch) if clock else tabs(touch)
+        if clock:  # which the test moves on, and which would outlast it
+            page.clock.install()
+            ending.callback(page.close)
+        page.on("pageerror", note)
+        ending.callback(page.remove_listener, "pageerror", note)
+        page.set_viewport_size({"width": width, "height": height})
+        page.emulate_media(**{"reduced_motion": "reduce", "color_scheme": "light"} | media)
         page.goto((root or f"{small.gallery.as_uri()}/") + path)
-        pages.append(page)
         return page
 
-    yield open_page
-    for page in pages:
-        page.close()
+    with ExitStack() as ending:
+        yield open_page
     assert not faults

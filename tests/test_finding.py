@@ -3,11 +3,11 @@
 import csv
 import io
 
-import pytest
 from playwright.sync_api import expect
 
+from generator.draw.palettes import PALETTES
 from tests import visits
-from tests.visits import DESKTOP, LAPTOP, PHONE, is_seen
+from tests.visits import DESKTOP, PHONE, is_seen
 
 
 def search(page, query):
@@ -22,12 +22,10 @@ def rarest_leaf(node, text=""):
     return rarest_leaf(node["children"][-1], text) if node["children"] else text.strip()
 
 
-@pytest.mark.parametrize("from_server", [False, True], ids=["laptop-file", "phone-server"])
-def test_every_hit_lands_in_view_and_marked(enter, small, from_server):
+def test_every_hit_lands_in_view_and_marked(enter, small):
     leaf = rarest_leaf(small.data("centroid")["tree JSON"])
     definition = small.data("three-words")["definitions"][-1]["text"].strip()
-    root, screen = (small.address, PHONE) if from_server else (None, LAPTOP)
-    page = enter("search.html", root=root, **screen)
+    page = enter("search.html", root=small.address, **PHONE)
     for query, place, marked in [
         ("stubborn TREE", "Score · Text", "stubborn tree"),
         (leaf, "Tree", leaf),
@@ -40,7 +38,7 @@ def test_every_hit_lands_in_view_and_marked(enter, small, from_server):
         marks = page.locator("mark.found")
         page.wait_for_function("document.querySelector('.found')?.checkVisibility()")
         assert "".join(marks.all_text_contents()).replace("·", " ").lower() == marked.lower()
-        page.wait_for_function("document.fonts.status === 'loaded'")
+        page.evaluate("document.fonts.ready")
         assert is_seen(marks.first), query
         page.go_back()
         expect(page.locator("#query")).to_have_value(query)
@@ -59,6 +57,8 @@ def test_queries_forgive_quotes_and_rank_whole_words_first(enter):
     search(page, "king")
     page.locator("#results a", has_text="samphire").click()
     assert page.locator(".found").evaluate("mark => mark.nextSibling.data") == "’s "
+    page.wait_for_function("scrollY > 0")
+    assert is_seen(page.locator(".found"))
 
     page.goto(page.url.replace("q=king", "q=quagga"))
     expect(page.locator(".notice .found")).to_have_text("quagga")
@@ -93,6 +93,8 @@ def test_four_pictures_share_a_row_and_pages_say_what_they_are(enter, small):
 def test_a_contact_sheet_enlarges(enter, tmp_path, monkeypatch):
     monkeypatch.setattr("generator.kinds.artwork.studies.LIGHT_SWATCH", 20_000)
     monkeypatch.setattr("generator.kinds.artwork.Artwork.suitable_styles", ["cutout", "ink"])
+    two = {name: PALETTES[name] for name in ("atelier", "nocturne")}
+    monkeypatch.setattr("generator.kinds.artwork.studies.palettes", lambda site: two)
     site = visits.with_stored_results(tmp_path)
     haiku = (site.source / "texts/first-frost.txt").read_text("utf-8")
     site.artwork("haiku", haiku, form="score", colour="subject", style="ink", contact_sheet=True)

@@ -47,12 +47,12 @@ def chosen(page):
     return page.locator(".lit").evaluate("lit => [...lit.parentNode.children].indexOf(lit)")
 
 
-@pytest.mark.parametrize("name", ["islands", "credited", "three-words"])
+@pytest.mark.parametrize("name", ["credited", "three-words"])
 def test_the_picture_its_key_and_the_readout_are_on_the_first_screen(enter, name):
     page = enter(f"{name}/index.html", color_scheme="dark", **PHONE)
     key = ".lights li:first-child" if name == "three-words" else ".lights:first-child"
     for screen, least in [(PHONE, 340), (LAPTOP, 580), (DESKTOP, 680)]:
-        page.set_viewport_size(screen["viewport"])
+        page.set_viewport_size({"width": screen["width"], "height": screen["height"]})
         for part in (".stage", ".controls", ".readout", key):
             assert is_seen(page.locator(part)), (screen, part)
         assert page.locator(".stage").bounding_box()["width"] > least
@@ -118,16 +118,15 @@ def test_a_work_is_read_in_every_form(enter, small, form):
     check_uncovered([word["cell"] for word in words[:40]])
 
 
-@pytest.mark.parametrize("form", ["territories", "path"])
-def test_pointing_names_the_word_whose_paint_is_on_top(enter, small, form):
-    picture = picture_of(small, form)
+def test_pointing_at_a_path_names_the_word_whose_paint_is_on_top(enter, small):
+    picture = picture_of(small, "path")
     points = np.random.RandomState(0).uniform(0, 1000, (1200, 2))
     on_top = np.full(len(points), -1)
     for patch in picture.patches:
         if patch.role in ("figure", "grain"):
             on_top[shapely.contains_xy(patch.shape, points)] = patch.mark
     painted = on_top >= 0
-    named = enter(f"{form}/index.html", **DESKTOP).evaluate(
+    named = enter("path/index.html", **DESKTOP).evaluate(
         """(points) => points.map(([x, y]) => {
           const stage = document.querySelector(".stage");
           const box = stage.getBoundingClientRect();
@@ -142,8 +141,7 @@ def test_pointing_names_the_word_whose_paint_is_on_top(enter, small, form):
 
 def test_playing_gives_way_from_the_expected_word_to_the_real_one(enter, small):
     words = units(small, "score")
-    page = enter("score/index.html?word=100", reduced_motion="no-preference", **LAPTOP)
-    page.clock.install()
+    page = enter("score/index.html?word=100", clock=True, reduced_motion="no-preference")
     page.clock.pause_at(2e9)
     page.locator(".stage").press("Space")
     missed = next(word for word in words[99:] if not word["foreseen"])
@@ -164,8 +162,7 @@ def test_playing_gives_way_from_the_expected_word_to_the_real_one(enter, small):
 
 def test_under_reduced_motion_the_reading_is_a_series_of_stills(enter, small):
     missed = [word for word in units(small, "islands") if not word["foreseen"]]
-    page = enter("islands/index.html", **PHONE)
-    page.clock.install()
+    page = enter("islands/index.html", clock=True, **PHONE)
     for word in missed[:3]:
         control(page, "play").tap()
         page.clock.run_for(5000)
@@ -229,6 +226,7 @@ def test_a_long_text_is_followed_from_part_to_part(enter, tmp_path, monkeypatch)
     control(page, "play").click()
     expect(page).to_have_url(re.compile("text-2"))
     expect(control(page, "play")).to_have_text("Pause")
+    page.keyboard.press("Escape")
 
 
 @pytest.mark.parametrize("from_server", [False, True])

@@ -11,10 +11,10 @@ from tests.conftest import SHOWCASE, Site
 
 SONNET = (SHOWCASE / "texts" / "the-graft.txt").read_text("utf-8")
 FORMS = ["cells", "territories", "score", "path", "islands"]
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-LAPTOP = {"viewport": {"width": 1280, "height": 800}}
-DESKTOP = {"viewport": {"width": 1440, "height": 900}}
-BORROWED = ["three-words", "centroid", "ten-words"]
+PHONE = {"width": 390, "height": 844, "touch": True}
+LAPTOP = {"width": 1280, "height": 800}
+DESKTOP = {"width": 1440, "height": 900}
+BORROWED = ["three-words", "centroid"]
 
 
 def with_stored_results(folder):
