@@ -39,7 +39,7 @@ def webp(picture: bytes, width: int, quality: int = 82) -> bytes:
 
 
 def thumbnail(picture: bytes, width: int) -> bytes:
-    """A front page has dozens. AVIF takes little more than half of WebP's bytes, but is slower."""
+    """A page may have dozens. AVIF takes little more than half of WebP's bytes, but is slower."""
     return encode(_reduced(picture, width), "AVIF", quality=45, speed=8, max_threads=1)
 
 

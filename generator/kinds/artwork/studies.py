@@ -82,8 +82,8 @@ def _contact_sheet(art: Artwork, work: Composition, sheet: Sheet) -> None:
         for name, palette in palettes(sheet.site).items():
             picture = work.paint(replace(art.look(sheet.site), style=style, palette=palette))
             stem = f"sheet/{style}-{slug(name)}"
-            sheet.file(f"{stem}.webp", _bitmap(picture, SWATCH_WIDTH))
-            row.append(Swatch(f"{stem}.webp", _enlarge(picture, stem, sheet), style, name))
+            sheet.file(f"{stem}.avif", raster.thumbnail(_png(picture, SWATCH_WIDTH), SWATCH_WIDTH))
+            row.append(Swatch(f"{stem}.avif", _enlarge(picture, stem, sheet), style, name))
     sheet.page("contact-sheet.html", "Contact sheet", "contact-sheet.html", rows=rows)
     diagonal = [row[index % len(row)] for index, row in enumerate(rows.values())]
     sheet.figure(
@@ -104,5 +104,8 @@ def _enlarge(picture: Picture, stem: str, sheet: Sheet) -> str:
 
 
 def _bitmap(picture: Picture, width: int) -> bytes:
-    png = raster.png(picture.svg(""), scale=width / picture.view[2])
-    return raster.webp(png, width, quality=68)
+    return raster.webp(_png(picture, width), width, quality=68)
+
+
+def _png(picture: Picture, width: int) -> bytes:
+    return raster.png(picture.svg(""), scale=width / picture.view[2])
