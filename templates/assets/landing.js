@@ -3,7 +3,7 @@
 (() => {
   const { make, asked, matching: { fold } } = noken;
   if (!asked("q") || asked("before") === null) return;
-  const UNSEEN = "svg, script, nav, .viewer, .lights, .marks";
+  const UNSEEN = "svg, script, nav, .viewer, .lights, .drawing";
   const bare = (text) => fold(text).replace(/[ ']/g, "");
   const [before, hit, after] = ["before", "q", "after"].map((key) => bare(asked(key) ?? ""));
   const main = document.querySelector("main");
