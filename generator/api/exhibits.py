@@ -98,7 +98,7 @@ class Exhibit:
         if not withhold:
             lookup.gate = Gate([])
         with blame(self._document.path):
-            return settings.table(settings.compute(lookup), lookup, self._project.site.settings)
+            return settings.prepare(lookup).table(self._project.site.settings)
 
     def save(self, path: str | Path, figure: str | None = None) -> Path:
         """Write its main drawing, or the one named, as .svg, .png or .pdf."""

@@ -4,12 +4,11 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from generator.build import estimates
 from generator.errors import NokenError, blame
 from generator.kinds import KINDS
-from generator.kinds.kind import AnyKind, Kind
+from generator.kinds.kind import AnyKind, Prepared
 from generator.questions.writing import Define
 from generator.results.gate import Gate
 from generator.results.lookup import Lookup, NotComputedError
@@ -20,7 +19,6 @@ from generator.source.settings import ExhibitSettings
 from generator.space.clouds import Zone
 from generator.space.statistics import Estimate, share
 
-R = TypeVar("R")
 ROUNDING_SAMPLES = 100
 
 
@@ -94,18 +92,18 @@ class Project:
 
 
 @dataclass(frozen=True)
-class Gathered(Generic[R]):
-    results: R
+class Gathered:
+    prepared: Prepared
     rounding: Estimate | None  # below float32, the share of definitions that rounding alone changes
 
 
-def gather(settings: Kind[R], lookup: Lookup) -> Gathered[R]:
-    results = settings.compute(lookup)
+def gather(settings: AnyKind, lookup: Lookup) -> Gathered:
+    prepared = settings.prepare(lookup)
     asked = next((question for question in lookup.asked if isinstance(question, Define)), None)
     if asked is None or asked.model.dtype == "float32":
-        return Gathered(results, None)
+        return Gathered(prepared, None)
     control = replace(asked, cloud=Zone(settings.seed), samples=ROUNDING_SAMPLES)
     exact = replace(control, model=replace(asked.model, dtype="float32", may_offload=True))
     rounded, unrounded = lookup.ask(control), lookup.ask(exact)
     changed = sum(not a.equals(b) for a, b in zip(rounded.all(), unrounded.all(), strict=True))
-    return Gathered(results, share(changed, ROUNDING_SAMPLES))
+    return Gathered(prepared, share(changed, ROUNDING_SAMPLES))

@@ -110,13 +110,13 @@ def render(
 ) -> Rendering:
     with blame(exhibit.path):
         gathered = gather(exhibit.settings, lookup)
-        settings, results = exhibit.settings, gathered.results
+        settings, prepared = exhibit.settings, gathered.prepared
         encoder = next(iter(lookup.provenance(of_encoder=True)), None)
         origin = Origin(lookup.provenance(), settings.method(lookup), gathered.rounding, encoder)
         sheet = Sheet(exhibit, site, source, origin)
-        context = settings.render(results, sheet)
-        if settings.has_table(results):
-            sheet.table(settings.table(results, lookup, site))
+        context = prepared.render(sheet)
+        if prepared.has_table():
+            sheet.table(prepared.table(site))
         sheet.out.left_out = list(dict.fromkeys(lookup.left_out))
         return sheet.finish(context)
 

@@ -1,8 +1,9 @@
 """What a kind of exhibit is: its settings, a `compute` that asks the model, and a `render`."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import ClassVar, Generic, TypeVar
 
 from generator.draw.panels import Panel
 from generator.errors import NokenError
@@ -24,11 +25,44 @@ from generator.space.definition import Definition
 R = TypeVar("R")  # what `compute` hands to `render`
 
 
-class Kind(ExhibitSettings, Generic[R]):
+@dataclass(frozen=True)
+class Prepared:
+    """What a kind can make of the results that it has looked up."""
+
+    render: Callable[[Sheet], Context]
+    table: Callable[[SiteSettings], list[Record]]
+    has_table: Callable[[], bool]
+
+
+class AnyKind(ExhibitSettings):
+    """A kind as the build sees it, whatever the type of its results. Subclass `Kind`."""
+
     # The sorts of question that `compute` may ask after its first replies, which `prune` must
     # allow for while those are missing. None means any sort.
     follow_ups: ClassVar[tuple[type[AnyQuestion], ...] | None] = None
 
+    def prepare(self, lookup: Lookup) -> Prepared:
+        raise NotImplementedError
+
+    def method(self, lookup: Lookup) -> dict[str, object]:
+        """The settings behind its answers, for the provenance of what is published."""
+        return {"prompt": None, "seed": self.seed}
+
+    def may_ask_later(self, folder: str) -> bool:
+        """Whether results in a folder may answer questions that wait for a missing answer."""
+        if self.follow_ups is None:
+            return True
+        has_control = self.dtype != "float32" and folder == Define.folder
+        return has_control or any(sort.folder == folder for sort in self.follow_ups)
+
+    def require_one_of(self, *keys: str) -> None:
+        given = [key for key in keys if key in self.model_fields_set]
+        if len(given) != 1:
+            problem = f"has {' and '.join(given)}." if given else "has no input."
+            raise NokenError(problem, f"Give exactly one of: {', '.join(keys)}.")
+
+
+class Kind(AnyKind, Generic[R]):
     def compute(self, lookup: Lookup) -> R:
         """Ask for all that `render` will need. It may be called several times."""
         raise NotImplementedError
@@ -55,25 +89,13 @@ class Kind(ExhibitSettings, Generic[R]):
         }
         return [row.record(shared) for row in self.rows(results)]
 
-    def method(self, lookup: Lookup) -> dict[str, object]:
-        """The settings behind its answers, for the provenance of what is published."""
-        return {"prompt": None, "seed": self.seed}
-
-    def may_ask_later(self, folder: str) -> bool:
-        """Whether results in a folder may answer questions that wait for a missing answer."""
-        if self.follow_ups is None:
-            return True
-        has_control = self.dtype != "float32" and folder == Define.folder
-        return has_control or any(sort.folder == folder for sort in self.follow_ups)
-
-    def require_one_of(self, *keys: str) -> None:
-        given = [key for key in keys if key in self.model_fields_set]
-        if len(given) != 1:
-            problem = f"has {' and '.join(given)}." if given else "has no input."
-            raise NokenError(problem, f"Give exactly one of: {', '.join(keys)}.")
-
-
-AnyKind = Kind[Any]  # Python cannot say "a kind with results of some one type"
+    def prepare(self, lookup: Lookup) -> Prepared:
+        results = self.compute(lookup)
+        return Prepared(
+            partial(self.render, results),
+            partial(self.table, results, lookup),
+            partial(self.has_table, results),
+        )
 
 
 class Defining(Kind[R], Generic[R]):
