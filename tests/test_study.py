@@ -240,3 +240,20 @@ def test_the_ready_study_is_the_showcases(tmp_path):
         (SHOWCASE / "results/models.json").read_bytes()
     )
     assert "nokens:" in run_here("--source", tmp_path / "site_src", "--dry-run").text
+
+
+def test_a_citation_names_the_run_and_changes_only_with_it(site):
+    def cited(**settings):
+        site.exhibit("zone", "token-zone", **{"samples": 4} | settings)
+        site.run()
+        run = site.data("zone")["run"]
+        assert f"Run {run} on " in site.page("zone/index.html")
+        return run
+
+    site.configure(author="The lab", url="https://example.org/void")
+    first = cited()
+    assert cited(title="50% of {all}", themes={"a": ["a"]}) == first
+    page = site.page("zone/index.html")
+    assert r"title = {50\% of \textbraceleft{}all\textbraceright{}}," in page
+    assert "url = {https://example.org/void/zone/}," in page
+    assert len({first, cited(samples=3), cited(seed=1)}) == 3

@@ -112,7 +112,8 @@ def render(
         gathered = gather(exhibit.settings, lookup)
         settings, prepared = exhibit.settings, gathered.prepared
         encoder = next(iter(lookup.provenance(of_encoder=True)), None)
-        origin = Origin(lookup.provenance(), settings.method(lookup), gathered.rounding, encoder)
+        method = settings.method(lookup)
+        origin = Origin(lookup.provenance(), method, gathered.rounding, encoder, lookup.run())
         sheet = Sheet(exhibit, site, source, origin)
         context = prepared.render(sheet)
         if prepared.has_table():

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Generic, Literal, TypeVar
 
+from generator.basics.keys import digest
 from generator.basics.sealed import Sealed
 from generator.model.identity import ModelId, Provenance
 from generator.questions.interpreting import FindThemes, FindWords, SortWords
@@ -25,6 +26,7 @@ from generator.space.words import SplitText
 A = TypeVar("A")
 T = TypeVar("T")
 S = TypeVar("S", bound=ExhibitSettings)
+RUN_LENGTH = 12
 
 
 class NotComputedError(Exception):
@@ -163,6 +165,13 @@ class Lookup:
                 if record not in found:
                     found.append(record)
         return found
+
+    def run(self) -> str:
+        """A name for exactly the answers so far. Of a private text, it could confirm a guess."""
+        if any(settings.private for settings in self.exhibits.values()):
+            return ""
+        read = sorted((self.store.fingerprint(at), asked.count) for at, asked in self.used.items())
+        return digest(read)[:RUN_LENGTH]
 
     def _find(self, question: Question[A, M]) -> list[A] | None:
         """The answers, if all are stored. Otherwise the tasks for the rest are noted."""

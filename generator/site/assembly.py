@@ -11,6 +11,7 @@ from generator.basics import display
 from generator.basics.links import AT_ROOT, way_up
 from generator.errors import NokenError
 from generator.site import formats, search
+from generator.site.citation import Citation
 from generator.site.prose import Prose, page_path
 from generator.site.rendering import Rendering
 from generator.site.templating import TEMPLATES, templates
@@ -108,6 +109,7 @@ class Assembly:
                 work,
                 title=work.title,
                 prose=self.texts[work.path],
+                citation=self._citation(work),
                 previous=works[index - 1] if index > 0 else None,
                 following=works[index + 1] if index + 1 < len(works) else None,
                 **about,
@@ -115,6 +117,14 @@ class Assembly:
             for file, page in work.rendering.pages.items():
                 path, html = f"{work.name}/{file}", Markup(page.html)
                 yield self._page(path, "annex.html", work, title=page.title, content=html, **about)
+
+    def _citation(self, work: Work) -> Citation | None:
+        """For a report. A picture has a credit instead."""
+        made, site = work.rendering, self.site.settings
+        if made.picture or not made.run:
+            return None
+        url = f"{self.url}/{quote(work.name)}/" if self.url else ""
+        return Citation(site.author, work.title, site.title, url, made.models, made.run)
 
     def _page(
         self, path: str, template: str, face: Work | None, **context: object

@@ -49,6 +49,7 @@ class Rendering:
     picture: tuple[int, int] | None = None  # the proportions of its artwork, if it has one
     alt: str = ""
     models: list[str] = field(default_factory=list)
+    run: str = ""  # for a citation
     keys: list[str] = field(default_factory=list)  # of the results that it asked for
     settings_stamp: str = ""
     results_stamp: str = ""

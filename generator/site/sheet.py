@@ -33,6 +33,7 @@ class Origin:
     method: Mapping[str, object]  # the settings behind them
     rounding: Estimate | None  # below float32, the share of definitions that rounding changes
     encoder: Provenance | None = None  # if one read the definitions
+    run: str = ""  # names the stored results
 
     @property
     def models(self) -> list[str]:
@@ -84,6 +85,8 @@ class Sheet:
     def json(self, name: str, data: Mapping[str, object], label: str = "") -> None:
         """Definitions and estimates can be put in as they are."""
         head = {"format_version": FORMAT_VERSION, "provenance": self.provenance}
+        if self.origin.run:
+            head["run"] = self.origin.run
         content = formats.to_json({**head, **data})
         self.withheld += content.count(WITHHELD_ROW)
         self.file(name, content, label)
@@ -189,7 +192,7 @@ class Sheet:
     def finish(self, context: Context) -> Rendering:
         """Fill the kind's template, which sets `lead` and then writes the rest of the page."""
         out, own_pages = self.out, templates(self._source, IN_EXHIBIT)
-        out.finding = out.values["finding"]
+        out.finding, out.run = out.values["finding"], self.origin.run
         out.models = self.origin.models
         self.values(model=display.listing(out.models), withheld=self.withheld)
         shared = {"sheet": self, "figures": self._figures, "values": out.values}
