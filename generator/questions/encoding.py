@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
+from generator.basics.sealed import Sealed
 from generator.questions.question import Question
 
 if TYPE_CHECKING:
@@ -18,4 +20,9 @@ class Encoded(Question[A, "Encoder"]):
     """Its `model` is `lookup.encoder`. Its texts are sealed, and its answer holds only numbers."""
 
     folder = "meanings"
+    unit = "meaning"
     answers_in_words = False
+
+
+def unsealed(texts: Iterable[Sealed[str]]) -> list[str]:
+    return [text.unseal() for text in texts]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from generator.basics.sealed import Sealed
-from generator.questions.encoding import Encoded
+from generator.questions.encoding import Encoded, unsealed
 from generator.questions.question import Question
 from generator.space.clouds import Cloud
 from generator.space.definition import Definition
@@ -24,10 +24,6 @@ Texts = tuple[Sealed[str], ...]
 TOGETHER = 20  # questions
 
 
-def _unsealed(texts: Texts) -> list[str]:
-    return [text.unseal() for text in texts]
-
-
 @dataclass(frozen=True, eq=False)
 class Liken(Encoded[tuple[float, ...]]):
     """Each text's cosine to the mean direction of the `meant` ones."""
@@ -36,7 +32,6 @@ class Liken(Encoded[tuple[float, ...]]):
     texts: Texts
 
     key_name = "Liken"
-    unit = "meaning"
 
     @property
     def pool(self) -> Hashable:
@@ -52,8 +47,8 @@ class Liken(Encoded[tuple[float, ...]]):
             yield from (question.answer(model, index) for question, index in some)
 
     def answer(self, model: Encoder, index: int) -> tuple[float, ...]:
-        direction = unit(model.encode(_unsealed(self.meant)).mean(axis=0))
-        cosines = model.encode(_unsealed(self.texts)) @ direction
+        direction = unit(model.encode(unsealed(self.meant)).mean(axis=0))
+        cosines = model.encode(unsealed(self.texts)) @ direction
         return tuple((cosines.astype(float).round(3) + 0).tolist())
 
 
@@ -65,12 +60,11 @@ class RankPairs(Encoded[tuple[int, ...]]):
     texts: Texts
 
     key_name = "RankPairs"
-    unit = "meaning"
 
     def answer(self, model: Encoder, index: int) -> tuple[int, ...]:
-        texts = model.encode(_unsealed(self.texts))
+        texts = model.encode(unsealed(self.texts))
         ranks = []
-        for own, word in enumerate(model.encode(_unsealed(self.words))):
+        for own, word in enumerate(model.encode(unsealed(self.words))):
             cosines = texts @ word
             ranks.append(int((cosines >= cosines[own] - 1e-6).sum()))  # equal texts must tie
         return tuple(ranks)

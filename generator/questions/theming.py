@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from generator.basics.sealed import Sealed
-from generator.questions.encoding import Encoded
+from generator.questions.encoding import Encoded, unsealed
 from generator.space import found_themes, theme_names
 from generator.space.layout import lay_out
 from generator.space.table import Coordinates, coordinates
@@ -44,7 +43,7 @@ class FitThemes(Encoded[Theming]):
     repeatable = False  # rounding can move a cut
 
     def answer(self, model: Encoder, index: int) -> Theming:
-        texts, counts = _unsealed(self.texts), np.array(self.counts)
+        texts, counts = unsealed(self.texts), np.array(self.counts)
         fit = found_themes.fit(texts, counts, model.encode)
         names = theme_names.name(texts, counts, fit, model.encode)
         themes = tuple(map(Fitted, fit.stability.round(3).tolist(), names))
@@ -65,7 +64,7 @@ class MapDefinitions(Encoded[Coordinates]):
     repeatable = False  # umap's result depends on the machine
 
     def answer(self, model: Encoder, index: int) -> Coordinates:
-        vectors = found_themes.read(_unsealed(self.texts), model.encode)
+        vectors = found_themes.read(unsealed(self.texts), model.encode)
         themes = np.array(self.placed)[:, None] == np.arange(max(self.placed) + 1)
         joined = np.hstack([vectors, KINSHIP * themes])
         return coordinates(lay_out(joined - joined.mean(axis=0), seed=0))
@@ -85,10 +84,6 @@ class MeasureSameness(Encoded[Sameness]):
     unit = "measure of sameness"
 
     def answer(self, model: Encoder, index: int) -> Sameness:
-        vectors = model.encode([found_themes.bare(text) for text in _unsealed(self.texts)])
+        vectors = model.encode([found_themes.bare(text) for text in unsealed(self.texts)])
         mean, error = found_themes.sameness(vectors)
         return Sameness(round(mean, 4), round(error, 5))
-
-
-def _unsealed(texts: Sequence[Sealed[str]]) -> list[str]:
-    return [text.unseal() for text in texts]
