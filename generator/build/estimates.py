@@ -17,9 +17,11 @@ from generator.kinds.glitches import Glitches
 from generator.kinds.neighbourhood import Neighbourhood
 from generator.kinds.slice import Slice
 from generator.model.identity import ModelId
+from generator.questions.encoding import Encoded
 from generator.questions.finishing import Finish
 from generator.questions.growing import Grow
 from generator.questions.interpreting import TITLE_LENGTH, FindThemes, SortWords
+from generator.questions.likening import Liken
 from generator.questions.measuring import Locate, ScoreProbe
 from generator.questions.placing import Atlas, Colour, LayOut
 from generator.questions.predicting import (
@@ -31,6 +33,7 @@ from generator.questions.predicting import (
 )
 from generator.questions.question import AnyQuestion
 from generator.questions.suspecting import Repeat
+from generator.questions.theming import FitThemes, MapDefinitions
 from generator.questions.writing import Define
 from generator.results.lookup import Lookup, Task
 from generator.source.settings import ExhibitSettings
@@ -39,6 +42,7 @@ USUAL_PARAMETERS = 1e9  # when the Hub does not say
 EFFICIENCY = 0.9  # of numpy's matrix product, in a whole forward pass
 LOADING_SECONDS = 7  # for a small model
 CHARACTERS_A_TOKEN = 4
+ENCODED_TOKENS = 8  # a definition, allowing for repeats and for the embeddings, which cost nothing
 LANDMARK_WORDS = 2000  # that are read beside those of a text, once in a process
 TOKENS_A_WORD = 2.5
 REPEAT_TOKENS = 60  # half as many are read, but one text at a time
@@ -51,6 +55,9 @@ OTHER_SECONDS: dict[type[AnyQuestion], float] = {  # an answer, outside the mode
     ScoreProbe: 2,
     LayOut: 4,
     Atlas: 100,
+    Encoded: 0,
+    FitThemes: 2,
+    MapDefinitions: 10,
 }
 
 
@@ -125,6 +132,8 @@ def _tokens(question: AnyQuestion) -> float:
             return TOKENS_A_WORD * len(question.words)
         case FindThemes():
             return 12 * TITLE_LENGTH
+        case FitThemes() | Liken():
+            return ENCODED_TOKENS * len(question.texts)
         case SampleReference():
             return 1.6 * REFERENCE_SHAPE[0] * REFERENCE_SHAPE[1]
     return 0
@@ -134,6 +143,10 @@ def _not_yet_asked(survey: Lookup) -> Iterator[Work]:
     """The questions that wait for the answers to earlier ones."""
     settings, model = survey.exhibits[survey.name], survey.model
     asked = {type(question) for question in survey.asked}
+    encoder = survey.pinned_encoder
+    if encoder and not survey.frozen and not any(issubclass(sort, Encoded) for sort in asked):
+        defined = {each.key: each.count for each in survey.asked if isinstance(each, Define)}
+        yield Work(Encoded, encoder, sum(defined.values()), ENCODED_TOKENS)
     match settings:
         case Artwork():
             tokens = len(settings.text) // CHARACTERS_A_TOKEN + 1
