@@ -64,14 +64,13 @@ def _parts(picture: Picture, paper: Paper) -> Iterator[Part]:
 
 
 def _visible(parts: list[Part], sheet: shapely.Geometry, nib: float) -> Iterator[shapely.Geometry]:
-    """Each part without the areas that lie over it."""
+    """Each part without what is drawn over it. A line runs on where an area is too thin to fill."""
     shapes = np.array([part.shape for part in parts])
-    covers = np.array([part.patch.role != "thread" for part in parts])
-    tree = shapely.STRtree(shapes)
+    covers = shapely.buffer(shapely.buffer(shapes, -nib, quad_segs=2), 1.5 * nib, quad_segs=2)
+    tree = shapely.STRtree(covers)
     for index, shape in enumerate(shapes):
         over = tree.query(shape, "intersects")
-        over = over[(over > index) & covers[over]]
-        cover = shapely.union_all(shapely.buffer(shapes[over], nib / 2, quad_segs=2))
+        cover = shapely.union_all(covers[over[over > index]])
         yield shape.intersection(sheet).difference(cover)
 
 
