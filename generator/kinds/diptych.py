@@ -109,7 +109,7 @@ class Diptych(Painted[Pair]):
             left.placard,
             story=f"A language model read two versions of a text. {self._finding(results, site)}",
             guide=self._guide(results, site),
-            key=sorted(key.values(), key=lambda entry: not entry.examples),
+            key=sorted(key.values(), key=lambda entry: not entry.examples),  # the grey goes last
             greatest_surprise=None,
             wordings=[wordings[0], replace(wordings[1], readings=onward)],
             author=_both(left.placard.author, right.placard.author),
@@ -121,10 +121,8 @@ class Diptych(Painted[Pair]):
 
     def render(self, results: Pair, sheet: Sheet) -> Context:
         picture = self.picture(results, sheet.site)
-        placard, records = (
-            self.placard(results, picture, sheet.site),
-            self._records(results, sheet.site),
-        )
+        placard = self.placard(results, picture, sheet.site)
+        records = self._records(results, sheet.site)
         data = {"exhibits": self.exhibits, "shared": results.shared, "words": records}
         sheet.json("data.json", data, "The words of both")
         sheet.csv("words.csv", records, "The words of both")

@@ -20,7 +20,6 @@ from generator.space.table import Array
 
 MEASURE, FEWEST_ROWS = 48, 4  # the letters in a row, and the rows on a card
 LETTER, ROW = 0.45, 1.42  # their width and height, in em
-FASTEST = 20  # words a second; past it they would only flicker
 STOP = regex.compile(r"\p{Sentence_Terminal}\P{L}*\s$|[。！？]\P{L}*$")
 
 
@@ -47,8 +46,7 @@ class Captions:
         width, height = size.tolist()
         self._em = min(width / (MEASURE * LETTER), height / (FEWEST_ROWS * ROW))
         self._measure, self._rows = width / (LETTER * self._em), round(height / (ROW * self._em))
-        is_legible = len(timing.readings) <= FASTEST * timing.seconds
-        self._cards = list(self._deal()) if is_legible else []
+        self._cards = list(self._deal()) if timing.shows_words else []
         self._spans = [span for card in self._cards for line in card.lines for span in line.spans]
         require_fonts("".join(span.text for span in self._spans))
         self._pages = (page for card in self._cards for page in self._set(card))

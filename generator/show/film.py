@@ -71,10 +71,10 @@ def film(work: Work, paper: Paper) -> Made:
             f"a {work.settings.kind} is not read word by word, so it has no film.",
             "Export it as .png, .pdf or .svg.",
         )
-    stage = _stage(paper, work.picture.cells.size, has_words=bool(work.placard.wordings))
+    timing, rate = Timing.of(work), RATES[work.request.format]
+    stage = _stage(paper, work.picture.cells.size, timing.shows_words)
     work = work.within(stage.picture.size)
     stage = replace(stage, picture=stage.picture.holding(work.picture.cells.size))
-    timing, rate = Timing.of(work), RATES[work.request.format]
     captions = Captions(work, timing, stage.words.size)
     bare, finished = _stills(work, paper, stage)
     corner = np.array([stage.picture.left, stage.picture.top])
@@ -104,7 +104,7 @@ def _stage(paper: Paper, size: Array, has_words: bool) -> Stage:
     margin = round(paper.margin / PIXEL)
     width, height = (paper.pixels - 2 * margin).tolist()
     gap = round(0.045 * min(width, height))
-    if width / height > WIDE * size[0] / size[1]:
+    if has_words and width / height > WIDE * size[0] / size[1]:
         side = round(BESIDE * width)
         left, title = margin + width - side, 3 * gap
         return Stage(

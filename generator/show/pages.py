@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from generator.basics import display
+from generator.basics import display, terminal
 from generator.draw.canvas import Picture
 from generator.kinds.placard import Wording
 from generator.show import lettering, records
@@ -76,13 +76,15 @@ def label(work: Work, paper: Paper) -> Made:
 def variations(work: Work, paper: Paper) -> Made:
     request = work.request
     plates, pictures = [], {}
-    for number in request.numbers:
-        varied = work.changed({"variation": number})
-        pictures[f"{number}.svg"] = unframed(varied.picture)
-        said = [
-            f"{name} {getattr(varied.placard.controls, key):g}" for key, name in CONTROLS.items()
-        ]
-        plates.append({"number": number, "controls": said})
+    with terminal.progress() as progress:
+        progress.expect(len(request.numbers))
+        for number in request.numbers:
+            varied = work.changed({"variation": number})
+            pictures[f"{number}.svg"] = unframed(varied.picture)
+            controls = varied.placard.controls
+            said = [f"{name} {getattr(controls, key):g}" for key, name in CONTROLS.items()]
+            plates.append({"number": number, "controls": said})
+            progress.advance("variations", 1)
     data = {
         **lettering.heading(work),
         "picture": work.picture.cells.size.tolist(),

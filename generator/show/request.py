@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from generator.errors import NokenError
 from generator.show.paper import PIXEL, Paper
@@ -69,6 +69,11 @@ ASKED_BY = {
 }
 
 
+def _as_typed(size: object) -> str:
+    """Python may give a number, or a width and a height."""
+    return "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
+
+
 class Request(Settings):
     """An option that is not given is None."""
 
@@ -80,7 +85,7 @@ class Request(Settings):
     nib: Annotated[float, Field(ge=0.05, le=5)] | None = None
     seconds: Annotated[float, Field(ge=2, le=600)] | None = None
     paper: str | None = None
-    size: str | None = None
+    size: Annotated[str, BeforeValidator(_as_typed)] | None = None
     landscape: bool | None = None
     margin: Annotated[float, Field(ge=0)] | None = None
     bleed: Annotated[float, Field(ge=0, le=100)] | None = None

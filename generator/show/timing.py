@@ -14,6 +14,7 @@ PACE, HASTE, LONGEST = 1.85, 0.58, 180
 WORDS_A_TOKEN = 0.75
 OPENING, CLOSING = 0.8, 3.5  # seconds of stillness, in a film that is long enough
 LINGER, LINE_PAUSE = 3.5, 1.0  # in times a foreseen word's
+FASTEST = 20  # words a second; past it they would only flicker
 GUESSING = 0.45  # of a word's time, in which the model's guess stands in its place
 
 
@@ -24,6 +25,10 @@ class Timing:
     starts: Array  # of each, in seconds
     arrivals: Array  # when the word itself appears
     cells: Array  # when each shape begins to bloom
+
+    @property
+    def shows_words(self) -> bool:
+        return 0 < len(self.readings) <= FASTEST * self.seconds
 
     @classmethod
     def of(cls, work: Work) -> "Timing":

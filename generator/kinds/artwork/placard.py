@@ -28,7 +28,7 @@ def describe(art: Artwork, work: Composition, picture: Picture, look: Look) -> P
         greatest = max(readings, key=lambda reading: reading.surprise)
     return Placard(
         _story(work),
-        _guide(art, work),
+        guide(art, work),
         _key(art, work, picture),
         wordings,
         greatest if greatest and greatest.expected is not None else None,
@@ -73,7 +73,7 @@ def _share(count: int, total: int) -> str:
     return f"{count:,} of {total:,}" if count else "none"
 
 
-def _guide(art: Artwork, work: Composition) -> str:
+def guide(art: Artwork, work: Composition) -> str:
     if isinstance(work, WordMarks):
         shapes = work.form.caption
     elif STYLES[art.style].weighted:

@@ -20,7 +20,7 @@ from generator.draw.styles import STYLES
 from generator.draw.tones import Tones
 from generator.kinds.artwork import key
 from generator.kinds.artwork.composition import Look
-from generator.kinds.artwork.placard import describe
+from generator.kinds.artwork.placard import describe, guide
 from generator.kinds.artwork.word_marks import WordMarks
 from generator.kinds.draft import Side
 from generator.kinds.placard import KeyEntry, Placard, Reading, Wording
@@ -43,27 +43,17 @@ def paint_side(
         return Side(picture, describe(art, work, picture, look), [True] * len(work.words.shown))
     shared = work.passage, merged.words, None, work.own_pigments, work.form, work.inscribed
     marks, places = SideMarks(*shared, drafts=merged.drafts, own=draft), merged.places[draft]
-    picture, cells = marks.paint(look), marks.word_cells[places].tolist()
-    changed = (merged.drafts[places] != SHARED).tolist()
-    surprises = work.words.columns.surprise.tolist()
-    readings = [
-        Reading(
-            word.text,
-            word.before,
-            word.expected,
-            surprise,
-            picture.colours[cell] if own else None,
-            cell,
-        )
-        for word, surprise, cell, own in zip(
-            work.words.shown, surprises, cells, changed, strict=True
-        )
-    ]
+    picture, changed = marks.paint(look), (merged.drafts[places] != SHARED).tolist()
+    readings = []
+    for index, word in enumerate(work.words.shown):
+        cell, surprise = int(marks.word_cells[places[index]]), work.words.columns.surprise[index]
+        colour = picture.colours[cell] if changed[index] else None
+        readings.append(Reading(word.text, word.before, word.expected, surprise, colour, cell))
     placard = Placard(
-        "",
-        f"{work.form.caption} Colour shows what a word is about.",
-        _key(art, marks, look.palette),
-        [Wording(readings, work.words.ending, art.language)],
+        story="",  # the diptych tells it, of both
+        guide=guide(art, marks),
+        key=_key(art, marks, look.palette),
+        wordings=[Wording(readings, work.words.ending, art.language)],
         author=art.author,
         date=art.date,
         controls=look.controls,
@@ -120,9 +110,8 @@ class SideMarks(WordMarks):
         ]
         empty, full = [], []
         for mark in sorted(changes, key=lambda mark: -design.outlines.areas[mark]):
-            patch = changes[mark] or figure(
-                _pebble(design.outlines.shapes[mark]), mark, self._marks
-            )
+            outline = design.outlines.shapes[mark]
+            patch = changes[mark] or figure(_pebble(outline), mark, self._marks)
             if drafts[mark] == self.own:
                 full.append(replace(patch, tint=1))
             else:

@@ -9,7 +9,7 @@
   )
   let spans = line.spans.filter(shown).map(tinted)
   if state.guess != none and line.spans.any(span => span.reading == state.reading and not shown(span)) {
-    spans.push(strike(stroke: 0.03em, text(faint, style: "italic", state.guess)))
+    spans.push(strike(stroke: 0.05em, text(faint, style: "italic", state.guess)))
   }
   if spans != () { par(spans.join()) }
 }
