@@ -16,9 +16,12 @@ from pypdf import PdfReader
 from scipy.ndimage import distance_transform_edt
 
 import noken
+from generator import cli
 from generator.draw.forms import FORMS
 from generator.show import typesetting
-from tests.conftest import Site
+from generator.show.export import MAKERS
+from generator.show.request import Request
+from tests.conftest import ROOT, Site
 from tests.test_forms import SONNET, draw
 
 QUATRAIN = SONNET.split("\n\n")[0]
@@ -247,10 +250,22 @@ def test_python_writes_what_the_command_line_does(studio, export, tmp_path):
     picture = noken.open(studio.source).exhibit("score")
     poster = picture.save(tmp_path / "b.pdf", poster=True, paper="A4", seed=2)
     assert poster.read_bytes() == export("score", "a.pdf", "--poster", "--paper=A4", "--seed=2")
-    film = picture.save(tmp_path / "b.gif", size="240x300", seconds=2)
+    film = picture.save(tmp_path / "b.gif", size=(240, 300), seconds=2)
     assert film.read_bytes() == export("score", "a.gif", *BRIEF)
     with pytest.raises(noken.NokenError, match="Did you mean `poster`"):
         picture.save(tmp_path / "c.pdf", postre=True)
+
+
+def test_the_tutorial_asks_for_exports_that_can_be_made():
+    lines = re.findall("(?m)^noken export (.*)", (ROOT / "docs/artists.md").read_text("utf-8"))
+    asked = [cli.export.make_context("", shlex.split(line, comments=True)).params for line in lines]
+    products = {
+        Request.read(
+            {key: each.get(key) for key in Request.model_fields}, each["file"]
+        ).product.name
+        for each in asked
+    }
+    assert products == set(MAKERS)
 
 
 def test_a_file_is_named_for_what_it_is(studio, tmp_path, monkeypatch):
