@@ -1,34 +1,38 @@
 """Which of a picture's pigments share a pen, when there are fewer pens than pigments."""
 
 from collections.abc import Mapping
-from itertools import permutations
 
 import numpy as np
 
 from generator.draw.colour import from_hex
 from generator.draw.palettes import Palette
+from generator.space.table import Array
 
 FEW = 2  # with more pens, one is kept for the grey, so that colour still means surprise
-THINNED = 0.3  # what a pen's being too deep counts for, since open lines make it paler
+HUE_FIRST = [0.4, 1, 1]  # of Oklab's axes
+THINNEST = 0.6  # of a pen's colour that open lines can pass for
 
 
 def choose(areas: Mapping[str, float], count: int, palette: Palette) -> dict[str, str]:
-    """Each pigment's pen. The least change of colour, by area, is made until there are enough."""
+    """Each pigment's pen. Pens are given up one at a time, the least missed first."""
     if count == 1:
         return dict.fromkeys(areas, palette.ink)
-    lab, (ground,) = dict(zip(areas, from_hex(*areas), strict=True)), from_hex(palette.ground)
-    pens, loads = {pigment: pigment for pigment in areas}, dict(areas)
+    pigments = list(areas)
+    errors = _errors(pigments, palette) * np.array(list(areas.values()))[:, None]
+    is_grey = np.array(pigments) == palette.neutral_hex
+    if count > FEW:
+        errors[is_grey[:, None] != is_grey] = np.inf
+    kept = list(range(len(pigments)))
+    while len(kept) > count:
+        choices = [[pen for pen in kept if pen != given_up] for given_up in kept]
+        kept = min(choices, key=lambda pens: errors[:, pens].min(axis=1).sum())
+    nearest = np.array(kept)[errors[:, kept].argmin(axis=1)]
+    return {pigment: pigments[pen] for pigment, pen in zip(pigments, nearest, strict=True)}
 
-    def cost(pair: tuple[str, str]) -> float:
-        """Of drawing the first with the pen of the second."""
-        if palette.neutral_hex in pair and count > FEW:
-            return np.inf
-        wanted, had = (lab[each] - ground for each in pair)
-        weights = [THINNED if abs(had[0]) > abs(wanted[0]) else 1, 1, 1]
-        return float(loads[pair[0]] * np.square((had - wanted) * weights).sum())
 
-    while len(loads) > count:
-        given_up, kept = min(permutations(loads, 2), key=cost)
-        loads[kept] += loads.pop(given_up)
-        pens = {pigment: kept if pen == given_up else pen for pigment, pen in pens.items()}
-    return pens
+def _errors(pigments: list[str], palette: Palette) -> Array:
+    """[pigments, pens]: how far each pen is from each colour, when it is thinned to suit."""
+    colours = (from_hex(*pigments) - from_hex(palette.ground)) * HUE_FIRST
+    thinning = (colours @ colours.T / np.square(colours).sum(axis=1).clip(1e-9)).clip(THINNEST, 1)
+    errors = np.square(thinning[:, :, None] * colours - colours[:, None]).sum(axis=2)
+    return np.asarray(errors + 1e-9 * (1 - np.eye(len(pigments))))  # a pigment's own pen wins a tie
