@@ -41,6 +41,7 @@
 
 // A picture's file reaches 4% beyond each edge, for the washes and lines that stray there.
 #let picture(file, width, height) = block(width: width, height: height, place(
+  top + left,
   dx: -0.04 * width,
   dy: -0.04 * height,
   image(file, width: 1.08 * width, height: 1.08 * height),
