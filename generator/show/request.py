@@ -62,7 +62,14 @@ PLOT = Product(
         "line_weight": "--nib gives the width of its lines",
     },
 )
-FILM = Product("film", ("mp4", "gif"), {"bleed": "it is not trimmed"}, margin=0.06, least_side=63)
+FILM = Product(
+    "film",
+    ("mp4", "gif"),
+    {"bleed": "it is not trimmed"},
+    margin=0.06,
+    least_side=63,
+    least_margin=1,
+)
 ASKED_BY = {
     **{"poster": POSTER, "label": LABEL, "variations": VARIATIONS},
     **{"pens": PLOT, "nib": PLOT, "seconds": FILM},
