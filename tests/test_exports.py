@@ -40,7 +40,8 @@ def studio(tmp_path_factory, tiny_model):
     for form in EVERY_FORM:
         draw(site, form, QUATRAIN, form, style="cutout", **CREDIT)
     draw(site, "shut", QUATRAIN, "territories", publish_text=False, title="Shut")
-    site.exhibit("map", "slice", tokens=["king", "river"], samples=12, length=2)
+    for name, point in {"map": "river", "thai-map": "ฝน"}.items():
+        site.exhibit(name, "slice", tokens=["king", point], samples=12, length=2)
     site.run()
     return site
 
@@ -131,9 +132,9 @@ def test_a_script_that_no_font_has_is_refused_by_name(studio, tmp_path, monkeypa
         message = studio.fail("export", "thai", "-o", tmp_path / file, *options)
         assert re.search("thai.md: .* Thai and emoji characters .*\n.*Install", message)
     assert not list(tmp_path.iterdir())
-    inscribed = '<svg xmlns="http://www.w3.org/2000/svg"><text>ฝน</text></svg>'
+    assert "Thai" in studio.fail("export", "thai-map", "-o", tmp_path / "a.png")
     with pytest.raises(noken.NokenError, match="Thai"):
-        typesetting.typeset("print", {}, {"picture.svg": inscribed}, None, "pdf")
+        noken.open(studio.source).exhibit("thai-map").save(tmp_path / "a.pdf")
 
 
 def test_a_private_text_is_in_no_export(export):

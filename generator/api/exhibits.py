@@ -16,7 +16,7 @@ from generator.draw.panels import Chart
 from generator.errors import NokenError, blame
 from generator.kinds.painted import Painted
 from generator.results.gate import Gate
-from generator.show.request import Request, ending_of
+from generator.show.request import ENDINGS, Request, ending_of
 from generator.site.rendering import Rendering
 from generator.site.tables import Record
 from generator.source.validation import suggest
@@ -130,8 +130,12 @@ class Picture(Exhibit):
 
     def save(self, path: str | Path, figure: str | None = None, **options: Any) -> Path:
         """Write it as the gallery has it, or with any of `export`'s options, or as .mp4 or .gif."""
-        is_film = Path(path).suffix.lower() in (".mp4", ".gif")
-        if not (options or is_film):
+        ending = ending_of(Path(path), ENDINGS)
+        if ending in DRAWINGS and not options:
+            if ending != "svg":  # which leaves its fonts to whatever shows it
+                from generator.show.typesetting import inscriptions, require_fonts
+
+                require_fonts(inscriptions(self.svg))
             return super().save(path, figure)
         if figure not in (None, "art"):
             raise NokenError(f"`{figure}` can only be saved as it is.", "Leave out the options.")

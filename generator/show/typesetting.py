@@ -29,8 +29,7 @@ def typeset(
     output: Output,
 ) -> list[bytes]:
     """A PDF, or an image for each page. `pictures` are SVG files by name."""
-    inscribed = [text for svg in pictures.values() for text in _inscriptions(svg)]
-    require_fonts("".join([*_strings(data), *inscribed]))
+    require_fonts("".join([*_strings(data), *map(inscriptions, pictures.values())]))
     width, height = paper.sheet.tolist()
     page = {"width": width, "height": height, "margin": paper.margin + paper.bleed}
     files = {
@@ -69,6 +68,11 @@ def require_fonts(text: str) -> None:
     )
 
 
+def inscriptions(svg: str) -> str:
+    texts = ElementTree.fromstring(svg).iterfind(".//{*}text")
+    return "".join(words for text in texts for words in text.itertext())
+
+
 def _script(character: str) -> str:
     """Most characters' names begin with that of their script."""
     if regex.match(r"\p{Extended_Pictographic}", character):
@@ -83,11 +87,6 @@ def _strings(data: object) -> Iterator[str]:
     elif isinstance(data, Mapping | list | tuple):
         for each in data.values() if isinstance(data, Mapping) else data:
             yield from _strings(each)
-
-
-def _inscriptions(svg: str) -> Iterator[str]:
-    for element in ElementTree.fromstring(svg).iterfind(".//{*}text"):
-        yield from element.itertext()
 
 
 @cache
