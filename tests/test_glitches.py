@@ -44,7 +44,7 @@ def test_planted_tokens_are_found_and_no_others(tmp_path, tiny_model, architectu
     site = Site(tmp_path / "site", tmp_path / "model")
     site.exhibit("fish", "glitches", **SMALL)
     assert "20 repetitions" in site.run("--dry-run")
-    site.run()
+    assert "fail too" not in site.run()
     data = site.data("fish")
     assert (sorted(token["text"] for token in data["tokens"]), data["tied"]) == (
         sorted(PLANTED),
@@ -85,7 +85,7 @@ def test_a_model_that_can_repeat_nothing_says_so_and_verify_checks_it(site, monk
     site.exhibit("fish", "glitches", **SMALL)
     with monkeypatch.context() as patch:
         patch.setattr(Repeat, "answer", lambda *_: 0.009)
-        assert "Ordinary tokens fail about as often" in site.run()
+        assert "Many ordinary tokens fail too" in site.run()
     assert "0 of 1 repetition" in site.fail("verify", "--samples", 1, "--seed", 0)
     site.exhibit("fish", "glitches", candidates=1500)
     assert "some are left as a control" in site.fail()

@@ -25,6 +25,7 @@ from generator.space.points import Written
 from generator.space.statistics import Estimate, exactly, share
 
 CAN_REPEAT = 0.01  # Land and Bartolo's threshold
+POOR_COPIER = 0.25  # of ordinary tokens that a model fails to repeat
 OPENING = 8  # tokens that two definitions share, to count as beginning alike
 BANDS = 5  # into which the suspects are cut, by rank
 BINS_JOINED = 2  # of the histogram of all tokens
@@ -143,15 +144,12 @@ class Glitches(Defining[Catch]):
             _chart_distances(results, sheet)
             _list(results, sheet)
         _chart_repeats(results, sheet)
-        if not (failing.value > by_chance.value and failing.differs_from(by_chance)):
+        if by_chance.value >= POOR_COPIER:
             sheet.out.notices.append(
-                "Ordinary tokens fail about as often, so the test does not set these tokens apart."
+                "Many ordinary tokens fail too, so failing says little about this model’s tokens."
             )
         sheet.values(
-            finding=f"The model cannot repeat {len(glitches):,} of its "
-            f"{display.plural(failing.total, 'least trained token')}, against {by_chance.count:,} "
-            f"of {display.plural(by_chance.total, 'ordinary one')}."
-            + (f" The least trained is “{glitches[0].token.text.strip()}”." if glitches else ""),
+            finding=_finding(results),
             count=len(glitches),
             failing=failing,
             control=by_chance,
@@ -180,6 +178,19 @@ def _shell(token: Suspect) -> float:
 
 def _failing(tokens: Sequence[Tested]) -> Estimate:
     return share(sum(tested.fails for tested in tokens), len(tokens))
+
+
+def _finding(results: Catch) -> str:
+    failing, by_chance = _failing(results.candidates), _failing(results.controls)
+    counts = (
+        f"The model cannot repeat {failing.count:,} of its "
+        f"{display.plural(failing.total, 'least trained token')}, against {by_chance.count:,} of "
+        f"{display.plural(by_chance.total, 'ordinary one')}."
+    )
+    if not results.glitches:
+        return counts
+    first = results.glitches[0].token.text
+    return f"{counts} The first of them is “{display.token(first.strip() or first)}”."
 
 
 def _place(results: Catch) -> str:
