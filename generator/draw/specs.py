@@ -300,6 +300,8 @@ _CONFIG = {
         "title": None,
         "orient": "top",
         "offset": 10,
+        "layout": {"top": {"direction": "vertical", "margin": 6}},  # of several legends
+        "titleLimit": 90,
         "labelColor": INK,
         "labelFontSize": TEXT,
         "symbolType": "circle",
