@@ -190,8 +190,10 @@ def test_pointing_at_a_cell_marks_its_token_and_the_reverse(visit, showcase):
 
 
 def test_a_bar_leads_to_its_definitions(visit):
-    page = visit("essay.html")
-    page.locator("[id^=figure-zone-] [aria-label^=membership]:visible").first.click()
+    page = visit("zone/index.html")
+    chart = page.locator(f"#figure-{slug('zone')}-themes")
+    names = [text.split(":")[0] for text in chart.locator(".readings a").all_text_contents()]
+    chart.locator(f"svg:visible [aria-label='{names.index('membership')}']").click()
     section = page.locator("section:target")
     expect(section.locator("h2")).to_have_text("membership")
     everything = section.locator("li:visible").count()

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 
 import noken
 from generator.api.exhibits import Figure
-from generator.draw.panels import Axis, Chart, Mark, Panel
+from generator.draw.panels import SERIES, Axis, Chart, Mark, Panel
 from generator.site.formats import slug
 from generator.space.statistics import share
 from tests.conftest import Site
@@ -91,9 +91,7 @@ def test_each_figure_is_one_tab_stop_with_arrow_keys_inside(visit):
     for key in ["Home", "ArrowRight", "ArrowDown"]:
         page.keyboard.press(key)
     expect(page.locator("a.pointed")).to_contain_text("<b>: ")
-    expect(page.locator("svg .pointed")).to_have_attribute(
-        "aria-label", page.locator("a.pointed").text_content()
-    )
+    expect(page.locator("svg .pointed")).to_have_attribute("aria-label", "1")
     page.keyboard.press("Enter")
     expect(page.locator("section:target h2")).to_have_text("<b>")
 
@@ -110,11 +108,14 @@ def test_every_dot_leads_to_its_own_series_even_where_two_agree(visit, viewport)
         box = dot.bounding_box()
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
+    owners = dict(zip(SERIES, ["near", "far"], strict=False))
+    reached = set()
     for dot in dots:
         page.mouse.move(*middle(dot))
-        about, link = dot.get_attribute("aria-label"), page.locator("a.pointed")
-        assert link.text_content() == about
-        assert link.get_attribute("href").startswith(about.split(", ")[1].lower() + "/")
+        address = page.locator("a.pointed").get_attribute("href")
+        assert address.startswith(owners[dot.get_attribute("fill")] + "/")
+        reached.add(address)
+    assert len(reached) == len(dots)
     page.touchscreen.tap(*middle(dots[-1]))
     expect(page.locator("section:target h2")).to_have_text("Radius 2")
     expect(page.locator(".eyebrow")).to_contain_text("llama")
@@ -159,8 +160,8 @@ def test_a_chart_exports_at_a_columns_width(reports, tmp_path, name, column):
 def test_any_form_fits_the_narrowest_column_with_its_font(form, tmp_path):
     long = "Wide words, and many more of them than any label should ever have "
     places = [f"{n} {long}" if form in ("rows", "ranks") else n for n in (1, 2)]
-    marks = [Mark(x, share(3, 9), None, long + series, "33%") for series in "ab" for x in places]
-    panels = [Panel(long, form, Axis(long), long, marks)] * 2
+    marks = [Mark(x, share(3, 9), None, long + name, "33%", long) for name in "ab" for x in places]
+    panels = [Panel(long, form, Axis(long), long, marks, rows=[long], columns=places)] * 2
     Figure("any", "", Chart(panels, 2, "A caption", ["a/long/path" * 9])).save(
         tmp_path / "a.svg", 60
     )

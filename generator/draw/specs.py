@@ -58,8 +58,9 @@ def rows(panel: Panel, size: Size) -> list[Spec]:
 
 
 def alone(panel: Panel, size: Size, colours: Mapping[str, str]) -> Spec:
-    """One panel, for a page that has a legend of its own."""
-    return _view(panel, 0, size, _colour(colours, legend=None)) | {"config": _CONFIG}
+    """One panel, for a page that has its own legend and descriptions. Marks only get numbers."""
+    numbered = {"transform": [{"calculate": "'' + datum.index", "as": "about"}], "config": _CONFIG}
+    return _view(panel, 0, size, _colour(colours, legend=None)) | numbered
 
 
 def together(chart: Chart, size: Size) -> Spec:

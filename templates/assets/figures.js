@@ -2,7 +2,7 @@
 (() => {
   const REACH = 28; // pixels around a dot that count as pointing at it
 
-  // Vega-Lite describes each mark but cannot link it, so the page lists the links in the same order.
+  // Vega-Lite cannot link a mark here, so it labels each with its number in the page's list of links.
   function linkMarks(plot) {
     const links = [...plot.querySelectorAll(".readings a")];
     const drawing = () => [...plot.querySelectorAll("svg")].find((svg) => svg.checkVisibility());
@@ -20,13 +20,14 @@
     function nearest(event) {
       const distances = shapes().map((shape) => distance(shape, event));
       const least = Math.min(...distances);
-      return least <= REACH ? distances.lastIndexOf(least) : -1; // the last is drawn on top
+      const shape = shapes()[distances.lastIndexOf(least)]; // the last is drawn on top
+      return least <= REACH ? Number(shape.getAttribute("aria-label")) : -1;
     }
 
     function show(index) {
       for (const old of plot.querySelectorAll(".pointed")) old.classList.remove("pointed");
       if (index < 0) return;
-      const shape = shapes()[index];
+      const shape = drawing().querySelector(`.role-mark [aria-label="${index}"]`);
       const below = shape.getBoundingClientRect().bottom - plot.getBoundingClientRect().top;
       links[index].style.setProperty("--y", `${below + 14}px`);
       for (const part of [shape, links[index]]) part.classList.add("pointed");
