@@ -81,4 +81,6 @@ PALETTES = {
     "nocturne": _palette("#0d1220", "#ffc857 #9a7cf0 #ff6f61 #62d6cf #fdf0cf #3f7fe0", 0.45),
     # The pigments differ in lightness as well as in hue, so they stay apart for colour-blind eyes.
     "clear": _palette("#ffffff", "#10307a #e3cb1e #cf7f00 #2a6fd6 #853000 #56b4e9", 0.94),
+    # The same holds for the twelve that it has for subjects.
+    "signal": _palette("#fdfcf8", "#143b76 #ffc44e #b1143b #4e8976 #ff7627 #89b1d8", 0.94),
 }

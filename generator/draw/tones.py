@@ -15,6 +15,11 @@ NATURAL = [
     *("#21508a", "#eab53e", "#63864a", "#a9713a", "#e5a190", "#dd6a35"),
     *("#b3304a", "#6d5590", "#74251f", "#262a35", "#2d8380", "#8ab4cf"),
 ]
+# The nearest to those that stay 0.1 apart in Oklab for each kind of colour-blind eye.
+SIGNAL = [
+    *("#143b76", "#ffc44e", "#4e8976", "#b16200", "#d89d89", "#ff7627"),
+    *("#b1143b", "#894eb1", "#761400", "#00273b", "#146262", "#89b1d8"),
+]
 PALE, DEEP = 0.62, 0.6  # the strength of the mildest miss, and the surprise at which it is whole
 KIN = 0.55  # how far the second subject of a palette's pigment goes towards its natural one
 APART = 0.13  # the least difference of lightness between the two, and between each and the ground
@@ -68,6 +73,8 @@ def subject_pigments(palette: Palette) -> list[str]:
 
     if palette == PALETTES["atelier"]:
         return NATURAL
+    if palette == PALETTES["signal"]:
+        return SIGNAL
     own, natural = from_hex(*palette.pigments), from_hex(*NATURAL)
     gaps = np.linalg.norm((natural[:, None] - own) * [0.6, 1, 1], axis=2)  # hue counts for more
     subjects, slots = linear_sum_assignment(np.hstack([gaps, KIN * gaps]))
