@@ -11,6 +11,8 @@ from coloraide import Color
 
 from generator.draw.forms import FORMS
 from generator.kinds.artwork import new_look
+from generator.questions.interpreting import FindThemes
+from generator.space.words import Theme
 from tests.conftest import Site, snapshot
 from tests.test_controls import marks
 from tests.test_forms import SONNET, VERSE, check_words, outlines
@@ -129,3 +131,14 @@ def test_smoke_dims_the_neutral_panes_of_glass(studio):
     studio.run("--frozen")
     assert Color(brightest("clear")).is_achromatic()
     assert not Color(brightest("smoked")).is_achromatic()
+
+
+def test_verify_checks_subjects_and_themes(site, monkeypatch):
+    draw(site, "sea", SEA, form="score", style="cutout")
+    site.run()
+    assert re.search("1 of 1 sorting.*1 of 1 legend", site.run("verify"), re.DOTALL)
+    with monkeypatch.context() as patch:
+        patch.setattr("generator.space.context.SOFTNESS", 30)
+        patch.setattr(FindThemes, "answer", lambda *_: (Theme("a lie.", ("the", "and", "of"), 1),))
+        site.run("--fresh")
+    assert re.search("0 of 1 sorting.*0 of 1 legend", site.fail("verify"), re.DOTALL)

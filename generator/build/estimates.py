@@ -131,7 +131,7 @@ def _tokens(question: AnyQuestion) -> float:
         case SortWords():
             return TOKENS_A_WORD * len(question.words)
         case FindThemes():
-            return 12 * TITLE_LENGTH
+            return 16 * TITLE_LENGTH
         case FitThemes() | Liken():
             return ENCODED_TOKENS * len(question.texts)
         case SampleReference():

@@ -32,8 +32,8 @@ def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
     seed = random.randrange(10_000) if seed is None else seed
     chance = random.Random(seed)
     checked, agreed = Counter[str](), Counter[str]()
-    for identity, chosen in _draw(used, samples, chance).items():
-        confirms = _judge(identity, device, math.ceil(samples * LEAVES), chance)
+    for (identity, plain), chosen in _draw(used, samples, chance).items():
+        confirms = _judge(identity, plain, device, math.ceil(samples * LEAVES), chance)
         for address, index in chosen:
             question, block = used[address], project.store.read(address)
             checked[question.unit] += 1
@@ -58,18 +58,18 @@ def verify(source: Path, device: str, samples: int, seed: int | None) -> None:
 
 
 def _judge(
-    identity: ModelId, device: str, leaves: int, chance: random.Random
+    identity: ModelId, plain: bool, device: str, leaves: int, chance: random.Random
 ) -> Callable[[AnyQuestion, int, object], bool]:
     if identity.is_encoder:
         encoder = Encoder(identity, device)
         return lambda question, index, item: question.is_repeated(encoder, index, item)
-    return Auditor(Model(identity, device, plain=True), leaves, chance).confirms
+    return Auditor(Model(identity, device, plain), leaves, chance).confirms
 
 
 def _draw(
     used: dict[Address, AnyQuestion], samples: int, chance: random.Random
-) -> dict[ModelId, list[Answer]]:
-    """`samples` definitions and one answer of each other sort, by model."""
+) -> dict[tuple[ModelId, bool], list[Answer]]:
+    """`samples` definitions and one answer of each other sort, by model and way of running it."""
     sorts: dict[type[AnyQuestion], list[Answer]] = defaultdict(list)
     for address, question in used.items():
         if question.repeatable:
@@ -79,5 +79,5 @@ def _draw(
     for sort, answers in sorts.items():
         count = min(len(answers), samples if sort is Define else 1)
         for address, index in chance.sample(answers, count):
-            chosen[used[address].model].append((address, index))
+            chosen[used[address].model, sort.checked_plainly].append((address, index))
     return chosen

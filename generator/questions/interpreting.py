@@ -6,8 +6,8 @@ Each answer imports its own method, so that reading stored answers needs none of
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -19,10 +19,15 @@ from generator.space.words import NONE, Bounds, SplitText, Theme
 
 if TYPE_CHECKING:
     from generator.model.model import Model
+    from generator.model.pretrained import Pretrained
 
 TITLE_PROMPT, TITLE_LENGTH = "A typical definition of '{}' is", 24
 CONFIDENT = 0.5  # that a word is about its nearest subject
 KNOWN_SURPRISE = 0.6  # credited to the words of a known text, which would otherwise have no shapes
+# Allowances in checking: for a figure; for the words on a knife's edge; and the least overlap
+# of a theme with itself.
+ROUNDING, NEAR_TIES, SHARED = 0.025, 0.02, 0.6
+HALF_PRECISION = 6  # times the first two
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +93,7 @@ class SortWords(Question[Sorted]):
     key_name = "SortWords"
     folder = "subjects"
     unit = "sorting"
-    repeatable = False  # the map is found by searches that rounding can send another way
+    checked_plainly = False
 
     @cached_property
     def key(self) -> str:
@@ -120,6 +125,15 @@ class SortWords(Question[Sorted]):
             leanings=_hundredths(shading.leanings),
         )
 
+    def agrees(self, stored: Sorted, fresh: Sorted) -> bool:
+        """The map is left out: it is found by searches that rounding can send another way."""
+        slack = 1 if self.model.dtype == "float32" else HALF_PRECISION
+        differs = np.not_equal(stored.nearest, fresh.nearest)
+        for name in ("confidence", "needs", "leanings") if self.in_context else ("confidence",):
+            gaps = np.subtract(getattr(stored, name), getattr(fresh, name))
+            differs |= np.abs(gaps) > slack * ROUNDING
+        return bool(differs.mean() <= slack * NEAR_TIES)
+
 
 def _hundredths(values: Array) -> tuple[float, ...]:
     return tuple(values.astype(float).round(2).tolist())
@@ -133,18 +147,40 @@ class FindThemes(Question[tuple[Theme, ...]]):
     key_name = "FindThemes"
     folder = "themes"
     unit = "legend"
-    repeatable = False
+    checked_plainly = False
 
     def answer(self, model: Model, index: int) -> tuple[Theme, ...]:
-        from generator.space.themes import direction, find_themes
+        from generator.space.themes import find_themes
 
-        space, vocabulary = model.space, model.vocabulary
-
-        def define(groups: list[list[str]]) -> list[str]:
-            tokens = ([vocabulary.encode(f" {word}") for word in group] for group in groups)
-            directions = (direction(ids, space.table, space.centroid) for ids in tokens)
-            points = (space.centroid + space.radius * each for each in directions)
-            written = model.define(TITLE_PROMPT, TITLE_LENGTH, points)
-            return [vocabulary.spell(ids)[0] for ids in written]
-
+        define = partial(_define, model)
         return tuple(find_themes(self.words, np.array(self.ink), model.senses, define))
+
+    def is_repeated(self, model: Pretrained, index: int, item: object) -> bool:
+        """Each theme must be found again, with a title that the model offers or that fits it.
+
+        Asking for the same list would fail on a near-tie, and on the choices of earlier releases.
+        """
+        from generator.space import themes
+
+        (stored,), reader = self.load([item]), cast("Model", model)
+        groups = themes.find_groups(self.words, np.array(self.ink), reader.senses)
+        found = [{self.words[i] for i in group} for group in groups]
+        offers = themes.offer_titles([theme.words for theme in stored], partial(_define, reader))
+        for theme, offered in zip(stored, offers, strict=True):
+            own = set(theme.words)
+            if not any(len(own & other) >= SHARED * len(own | other) for other in found):
+                return False
+            fit = themes.title_fit(theme.title, theme.words, reader.senses)
+            if themes.tidy(theme.title) not in offered and fit < themes.FIT - ROUNDING:
+                return False
+        return True
+
+
+def _define(model: Model, groups: list[list[str]]) -> list[str]:
+    from generator.space.themes import direction
+
+    space, vocabulary = model.space, model.vocabulary
+    tokens = ([vocabulary.encode(f" {word}") for word in group] for group in groups)
+    directions = (direction(ids, space.table, space.centroid) for ids in tokens)
+    points = (space.centroid + space.radius * each for each in directions)
+    return [vocabulary.spell(ids)[0] for ids in model.define(TITLE_PROMPT, TITLE_LENGTH, points)]

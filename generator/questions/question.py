@@ -40,6 +40,8 @@ class AnyQuestion(Keyed):
     version: ClassVar[int] = 1  # raise it when the same question would get another answer
     block: ClassVar[int] = 1  # answers stored together
     repeatable: ClassVar[bool] = True  # another machine gives the same answer, to rounding
+    # Checking with the untouched model takes a pass for each word, which for thousands is too slow.
+    checked_plainly: ClassVar[bool] = True
     answers_in_words: ClassVar[bool] = True  # the model's own, which the gate must screen
 
     @property

@@ -8,7 +8,6 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from generator.space.plain_words import PLAIN
 from generator.space.senses import Senses
-from generator.space.sorting import fit
 from generator.space.table import Array, unit
 from generator.space.words import Theme
 
@@ -17,12 +16,15 @@ CANDIDATES = 200  # the words with most ink; beyond these, a novel has a theme f
 SMALLEST = 3
 AKIN = 0.12  # the mean cosine at which two groups join
 DRAWS, FALSE_THEMES = 100, 0.25  # sets of random words, and how many themes one may yield
-APT = 4.0  # deviations by which a title's aptest word must suit the theme
-CORE = 3  # if the whole theme gets no good title, its most typical words are asked for one
+ASKED = 8  # the groups with most ink, for which the model is asked
+CORES = (None, 3, 1)  # it offers a title for all of a group, its three most typical words, and one
+FIT = 0.175  # the median cosine between a title's sense and those of its words, at the least
 STUTTER = re.compile(r"\b(\w+(?:\W+\w+){0,3})\W+\1\b")
+ECHO = re.compile(r"\b(\w+) (or|and) \1\b")
 QUOTE = re.compile(r"""["“”]|(?<!\w)['‘]|['’](?!\w)""")
 LEAD_IN = re.compile(r"^that (it is|they are) ")
-AFTERTHOUGHT = re.compile(r",? but .*|, (or|and|which|such|usually) [^.,]*$")  # or one cut short
+# A second thought, one cut short, or a denial: "a door that is not open".
+AFTERTHOUGHT = re.compile(r",? but .*|, (or|and|which|such|usually) [^.,]*$| that (is|are) not .*")
 
 # From groups of words to the model's definition of each group's `direction`.
 Titling = Callable[[list[list[str]]], list[str]]
@@ -30,6 +32,20 @@ Titling = Callable[[list[list[str]]], list[str]]
 
 def find_themes(words: Sequence[str], ink: Array, senses: Senses, define: Titling) -> list[Theme]:
     """The strongest first. `words` are distinct, and `ink` is the total of each."""
+    groups = find_groups(words, ink, senses)[:ASKED]
+    named = [[words[i] for i in group] for group in groups]
+    offers, themes = offer_titles(named, define), []
+    senses.of([_as_entry(title) for titles in offers for title in titles])  # in one reading
+    for group, names, titles in zip(groups, named, offers, strict=True):
+        fits = [title_fit(title, names, senses) for title in titles]
+        if fits and max(fits) >= FIT:
+            total = round(float(ink[group].sum()), 3)
+            themes.append(Theme(titles[int(np.argmax(fits))], tuple(names), total))
+    return themes[:MOST]
+
+
+def find_groups(words: Sequence[str], ink: Array, senses: Senses) -> list[Array]:
+    """Those that are closer than chance, the inkiest first."""
     meant = senses.of(words)
     telling = senses.are_telling(words) & (ink > 0)
     by_ink = np.argsort(-ink, kind="stable")
@@ -40,15 +56,26 @@ def find_themes(words: Sequence[str], ink: Array, senses: Senses, define: Titlin
     groups = [
         _typical_first(group, meant) for group in groups if _strength(meant[group]) > by_chance
     ]
-    named = [[words[i] for i in group] for group in groups]
-    titles = [_tidy(title) for title in define([*named, *(names[:CORE] for names in named)])]
+    return sorted(groups, key=lambda group: -ink[group].sum())
 
-    themes = []
-    for index, group in enumerate(groups):
-        offered = (titles[index], titles[len(groups) + index])
-        if apt := [title for title in offered if _suits(title, meant[group], senses)]:
-            themes.append(Theme(apt[0], tuple(named[index]), round(float(ink[group].sum()), 3)))
-    return sorted(themes, key=lambda theme: -theme.ink)[:MOST]
+
+def offer_titles(named: Sequence[Sequence[str]], define: Titling) -> list[list[str]]:
+    """For each group of words, the model's definitions that can stand as a title."""
+    asked = list(dict.fromkeys(tuple(names[:core]) for names in named for core in CORES))
+    titles = dict(zip(asked, map(tidy, define(list(map(list, asked)))), strict=True))
+    offers = ([titles[tuple(names[:core])] for core in CORES] for names in named)
+    return [list(filter(_is_whole, offered)) for offered in offers]
+
+
+def title_fit(title: str, words: Sequence[str], senses: Senses) -> float:
+    """A title is read whole, and must suit most of the words: a ship's "bow" is no violin's."""
+    return float(np.median(senses.of(words) @ senses.of([_as_entry(title)])[0]))
+
+
+def tidy(definition: str) -> str:
+    """Without its lead-in, its quotation marks and its second thoughts."""
+    title = " ".join(QUOTE.sub("", definition).split()).lstrip(":, ")
+    return AFTERTHOUGHT.sub(".", LEAD_IN.sub("", ECHO.sub(r"\1", title)))
 
 
 def direction(tokens: Sequence[Sequence[int]], table: Array, centroid: Array) -> Array:
@@ -83,15 +110,11 @@ def _typical_first(group: Array, meant: Array) -> Array:
     return group[np.argsort(-meant[group] @ unit(meant[group].mean(axis=0)), kind="stable")]
 
 
-def _tidy(definition: str) -> str:
-    """Without its lead-in, its quotation marks and its second thoughts."""
-    title = " ".join(QUOTE.sub("", definition).split()).lstrip(":, ")
-    return AFTERTHOUGHT.sub(".", LEAD_IN.sub("", title))
+def _is_whole(title: str) -> bool:
+    """It begins with a word, says something, does not stutter, and ends."""
+    said = set(re.findall(r"\w+", title.lower())) - set(PLAIN)
+    return bool(said) and title[0].isalpha() and "." in title and not STUTTER.search(title)
 
 
-def _suits(title: str, meant: Array, senses: Senses) -> bool:
-    """A title must end, and lead back to its theme. Grammar gets the void's, which does not."""
-    said = [word for word in sorted(set(re.findall(r"\w+", title.lower()))) if word not in PLAIN]
-    if not said or "." not in title or STUTTER.search(title):
-        return False
-    return bool(fit(senses.of(said), meant, senses).max() >= APT)
+def _as_entry(title: str) -> str:
+    return title.lower().rstrip(". ")
