@@ -23,7 +23,7 @@ from generator.draw import cells, colour
 from generator.draw.canvas import Canvas, Picture
 from generator.draw.palettes import PALETTES
 from generator.draw.styles import STYLES
-from generator.draw.tones import Tones
+from generator.draw.tones import Tones, subject_pigments
 from generator.questions.predicting import windows
 from generator.source import defaults
 from generator.source.reading import trim
@@ -65,6 +65,12 @@ def test_the_showcases_artworks(showcase):
         len(token.get("pieces", [])) > 1 for token in showcase.data("four-seasons")["tokens"]
     )
     assert all(end["pairs"] for end in showcase.data("the-clockmakers-bees")["legend"])
+    text = (SHOWCASE / "texts/the-clockmakers-bees.txt").read_text("utf-8")
+    bees = showcase.data("the-clockmakers-bees")
+    listed = [pair["text"] for end in bees["legend"] for pair in end["pairs"]]
+    for word in listed + [word for cluster in bees["clusters"] for word in cluster["words"]]:
+        spelt = re.escape(word.strip()).replace("'", "['’]")
+        assert not any(map(str.isalnum, word)) or re.search(rf"(?i)\b{spelt}\b", text)
     sheet = list((showcase.gallery / "four-seasons/sheet").iterdir())
     assert len(sheet) == len(STYLES) * (len(PALETTES) + 1)  # and the showcase's own
 
@@ -158,9 +164,11 @@ def test_oklab_agrees_with_a_colour_library(value):
 
 
 @pytest.mark.parametrize("eyes", ["protan", "deutan", "tritan"])
-def test_the_clear_palette_stays_apart_for_colour_blind_eyes(eyes):
-    palette = PALETTES["clear"]
-    seen = [Color(c).filter(eyes) for c in [*palette.pigments, *palette.hex(np.zeros((1, 3)))]]
+@pytest.mark.parametrize("name", ["clear", "signal"])
+def test_two_palettes_stay_apart_for_colour_blind_eyes(name, eyes):
+    palette = PALETTES[name]
+    pigments = {*palette.pigments, *(subject_pigments(palette) if name == "signal" else [])}
+    seen = [Color(c).filter(eyes) for c in [*pigments, palette.neutral_hex]]
     assert min(a.delta_e(b, method="ok") for a, b in itertools.combinations(seen, 2)) > 0.09
 
 

@@ -8,13 +8,13 @@ from generator.basics import display
 from generator.draw.canvas import Picture
 from generator.kinds.artwork.composition import Composition
 from generator.kinds.artwork.key import ColouredTheme, Subject
-from generator.kinds.artwork.legend import AxisEnd, WordCluster
+from generator.kinds.artwork.legend import AxisEnd, Pair, WordCluster, words_of
 from generator.kinds.artwork.reader import Key
 from generator.kinds.artwork.records import Unit
 from generator.kinds.artwork.word_marks import WordMarks
 from generator.site.formats import slug
 from generator.site.viewer import Light
-from generator.space.words import NONE
+from generator.space.words import NONE, dictionary_form
 
 T = TypeVar("T")
 IN_LABEL, IN_NOTE = 2, 8  # words
@@ -29,10 +29,11 @@ class Explained:
         if not work.passage.shown:
             return []
         if not work.words:
+            shown = work.passage.shown
             numbers = {word: n for n, each in enumerate(self._clusters) for word in each.words}
             return [
-                numbers.get(token.text.strip().lower()) if token.missed else None
-                for token in work.passage.shown
+                numbers.get(dictionary_form(word)) if token.missed else None
+                for token, word in zip(shown, words_of(shown), strict=True)
             ]
         of_words = [None if word.theme == NONE else word.theme for word in work.words.shown]
         if isinstance(work, WordMarks):
@@ -73,14 +74,18 @@ def _differences(ends: Sequence[AxisEnd], picture: Picture) -> list[Light]:
     lights = []
     for number, end in enumerate(ends, 1):
         words = [quotable(pair.text) for pair in end.pairs]
-        guesses = [quotable(pair.predicted_text) for pair in end.pairs]
-        examples = ", ".join(map("“{}” for “{}”".format, words, guesses))
+        examples = ", ".join(map(_example, end.pairs))
         note = f"These depart from what was expected in a like way: {examples}."
         longest = sorted(words, key=len, reverse=True)  # or a comma might stand for a pigment
         label, cells = ", ".join(longest[:IN_LABEL]), _painted_in(end.colour, picture)
         if words:
             lights.append(Light(f"pigment-{number}", label, end.colour, note, cells))
     return [*lights, _grey("foreseen", picture)]
+
+
+def _example(pair: Pair) -> str:
+    guess = f" for “{quotable(pair.predicted_text)}”" if pair.predicted_text else ""
+    return f"“{quotable(pair.text)}”{guess}"
 
 
 def _themes(themes: Sequence[ColouredTheme | WordCluster], units: Sequence[Unit]) -> list[Light]:
