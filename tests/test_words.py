@@ -17,6 +17,11 @@ SEA = (
     "lagoon, cove and estuary, until a schooner, a ferry and one drowned canoe drifted out of "
     "the waves, and the ocean let us go."
 )
+CLAUSE = (
+    "The tenant shall indemnify the landlord against liability, costs and damages. Any lawsuit, "
+    "debt or breach ends this contract, and disputes go to a judge. The warranty covers neither "
+    "rudder, mainsail, bow, keel nor mast."
+)
 LICENCE = (ROOT / "LICENSE").read_text("utf-8").split("\n\n")[2]
 OWN = {
     "tides": {"words": ["sea", "harbour", "boats"], "pigment": "#0000FF"},
@@ -116,6 +121,7 @@ def test_a_bad_subject_is_explained(site, subjects, message):
 def real(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("real"), defaults.MODEL)
     draw(site, "sea", SEA, "territories", style="cutout")
+    draw(site, "context", CLAUSE, "territories", style="cutout", sorting="context")
     draw(site, "licence", LICENCE, "territories", style="cutout")
     site.run()
     return site
@@ -143,3 +149,11 @@ def test_what_was_foreseen_is_neutral(real):
 def test_a_text_known_by_heart_says_so(real):
     assert real.data("licence")["known"]
     assert "knew this text by heart" in real.page("licence/index.html")
+
+
+def test_in_context_a_legal_word_is_law_and_a_ship_is_no_violin(real):
+    data = real.data("context")
+    subjects = {word["text"]: word["subject"] for word in data["words"]}
+    assert subjects["disputes"] == "law and money"
+    assert subjects["mast"] == "water"
+    assert not [theme for theme in data["themes"] if "instrument" in theme["definition"]]
