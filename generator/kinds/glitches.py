@@ -200,8 +200,8 @@ def _place(results: Catch) -> str:
     inside = sum(radius < results.measures.zone[0] for radius in radii)
     return (
         f"They lie {min(radii):.2f} to {max(radii):.2f} token radii from the centroid, with a "
-        f"median of {np.median(radii):.2f}. Of the {len(radii):,}, {inside:,} are nearer to it than "
-        "97.5% of all tokens."
+        f"median of {np.median(radii):.2f}. Of the {len(radii):,}, {inside:,} are nearer to it "
+        "than 97.5% of all tokens."
     )
 
 
