@@ -233,8 +233,8 @@ class Slice(Painted[Map], Defining[Map]):
         sheet.evidence("evidence", "Definitions on the plane", [everything])
         if results.finished:
             whole = [results.finished[number] for number in by_area if number in results.finished]
-            each = Group("all", "Commonest first, then largest", whole, FINISHED)
-            sheet.evidence("finished", "Each territory’s definition, finished", [each])
+            each = Group("all", "One for each territory", whole, FINISHED)
+            sheet.evidence("finished", "Finished definitions", [each])
         through = display.listing([landmark.in_a_sentence for landmark in results.landmarks])
         sheet.values(
             finding=f"The plane through {through} divides into {len(lands):,} territories; the "

@@ -10,7 +10,7 @@ VOID = {"br", "hr", "img", "input"}
 # Controls and signposts; and what an exhibit lists for the search itself, in whole lines.
 SKIPPED_TAGS = {"nav", "script", "form", "noscript"}
 SKIPPED_CLASSES = {"eyebrow", "links", "colophon", "contents", "room", "viewer", "lights"}
-SKIPPED_CLASSES |= {"drawing", "contact", "passage", "branches"}
+SKIPPED_CLASSES |= {"drawing", "contact", "passage", "branches", "tally"}
 
 
 def lines(page: str) -> list[str]:

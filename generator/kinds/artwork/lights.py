@@ -76,7 +76,7 @@ def _differences(ends: Sequence[AxisEnd], picture: Picture) -> list[Light]:
         words = [quotable(pair.text) for pair in end.pairs]
         examples = ", ".join(map(_example, end.pairs))
         note = f"These depart from what was expected in a like way: {examples}."
-        longest = sorted(words, key=len, reverse=True)  # or a comma might stand for a pigment
+        longest = sorted(words, key=_letters, reverse=True)  # or a comma might name a pigment
         label, cells = ", ".join(longest[:IN_LABEL]), _painted_in(end.colour, picture)
         if words:
             lights.append(Light(f"pigment-{number}", label, end.colour, note, cells))
@@ -102,6 +102,10 @@ def _themes(themes: Sequence[ColouredTheme | WordCluster], units: Sequence[Unit]
         label = ", ".join(theme.words[:IN_LABEL])
         lights.append(Light(f"theme-{number + 1}", label, theme.colour, note, cells))
     return lights
+
+
+def _letters(word: str) -> int:
+    return sum(map(str.isalpha, word))
 
 
 def _grey(label: str, picture: Picture) -> Light:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from generator.kinds.artwork import Artwork
 
 SURPRISES = 20  # that a visitor can step through
-HEADLINE = "{} It was most surprised by “{}”, where it expected “{}”."
+HEADLINE = "{} It was most surprised by “{}”, where it expected {}."
 KNOWN = (
     "The model knew this text by heart, or much of it. What it foresaw has no colour, so the "
     "picture shows little but the grey shapes of the words."
@@ -117,7 +117,9 @@ def _label(art: Artwork, work: Composition, reader: Reader, sheet: Sheet) -> Non
     finding = f"The model foresaw {foreseen:,} of this text’s {size}."
     if reader.surprises:
         worst, address = reader.units[reader.surprises[0]], reader.address(reader.surprises[0])
-        actual, guess = lights.quotable(worst.text), lights.quotable(worst.expected or "")
+        actual, guess = lights.quotable(worst.text), f"“{lights.quotable(worst.expected or '')}”"
+        if "\N{REPLACEMENT CHARACTER}" in guess:  # a token that is only some of a character's bytes
+            guess = "another character"
         link = Markup('<a href="{}" dir="auto">{}</a>').format(address, actual)
         sheet.out.lede = Markup(HEADLINE).format(finding, link, guess)
         finding = HEADLINE.format(finding, actual, guess)

@@ -7,6 +7,8 @@ noken.readout = (() => {
 
   const visible = (token) => token.replaceAll(" ", "·").replaceAll("\n", "↵").replaceAll("\t", "⇥") || "∅";
   const quoting = (tag, ...children) => Object.assign(make(tag, ...children), { dir: "auto", lang: text.passage.lang || document.documentElement.lang });
+  const isPiece = (token) => token.includes("\ufffd"); // only some of a character's bytes
+  const guess = (token) => (isPiece(token) ? "another character" : quoting("code", visible(token)));
   const number = (value) => Number(value.toPrecision(2)).toLocaleString("en");
   const odds = (chance) => (chance >= 0.001 ? `${number(100 * chance)}%` : `1 in ${number(1 / chance)}`);
 
@@ -15,7 +17,7 @@ noken.readout = (() => {
     const elsewhere = () => Object.assign(make("a", `Read it in part ${text.partOf(at)}`), { href: text.addressOf(at) });
     return [
       quoting("code", visible(word)),
-      ...(typeof expected === "string" ? [", where the model expected ", quoting("code", visible(expected))] : [", as the model expected"]),
+      ...(typeof expected === "string" ? [", where the model expected ", guess(expected)] : [", as the model expected"]),
       `. Probability ${odds(chance)}. `,
       uses > 1 ? `One of ${uses.toLocaleString("en")} in this shape. ` : "",
       span ? "" : elsewhere(),
@@ -43,9 +45,9 @@ noken.readout = (() => {
     },
     // The line as it is being read, in which the expected word gives way to the real one.
     reading({ quote: [before, word], expected }) {
-      const guess = expected === undefined ? [] : [make("del", expected.trim() || visible(expected)), " "];
+      const struck = expected === undefined || isPiece(expected) ? [] : [make("del", expected.trim() || visible(expected)), " "];
       const space = word.match(/^\s*/)[0];
-      const line = quoting("span", before + space, ...guess, make("ins", word.trim() || visible(word)));
+      const line = quoting("span", before + space, ...struck, make("ins", word.trim() || visible(word)));
       say([Object.assign(line, { className: "line" })]);
     },
     hush: (hushed) => (readout.ariaLive = hushed ? "off" : "polite"),
