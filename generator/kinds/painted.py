@@ -55,6 +55,7 @@ class Painted(Kind[R], Generic[R]):
         width, height = picture.view[2:]
         bitmap = raster.png(svg, scale=BITMAP_SIDE / max(width, height))
         sheet.drawing("art", "art.svg", svg, "The picture")
+        sheet.file("art.js", formats.to_script("nokenArt", svg))  # to save it, even from file://
         sheet.file("art.webp", raster.webp(bitmap, BITMAP_SIDE))
         sheet.preview(bitmap, picture.palette.ground, width=440)
         sheet.out.picture = round(width), round(height)
@@ -67,7 +68,6 @@ class Painted(Kind[R], Generic[R]):
     ) -> Part:
         """The still picture, and the viewer's data. Returns the viewer."""
         svg = self.publish_still(picture, sheet, caption)
-        sheet.file("art.js", formats.to_script("nokenArt", svg))  # to save it, even from file://
         shapes = {**viewer.shapes(picture), **readouts}
         sheet.file("cells.js", formats.to_script("nokenCells", shapes))
         vector, ground = len(svg) < LIGHT_SVG, picture.palette.ground
