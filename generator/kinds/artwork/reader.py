@@ -10,7 +10,7 @@ from generator.site.templating import Part
 from generator.site.viewer import Light
 
 UNITS_A_PAGE = 5000
-CONTEXT = 6  # tokens or words on each side, in a quoted passage
+CONTEXT = 5  # tokens or words on each side, in a quoted passage
 
 
 @dataclass(frozen=True)
@@ -53,26 +53,30 @@ class Reader:
                 sheet.page(file, f"Part {number} of {len(files)}", "part.html", part=parts[-1])
         return parts[0]
 
-    def _samples(self) -> dict[int, dict[str, object]]:
-        """Of each cell, whose uses may be on other pages: the first, and the most surprising."""
-        uses: dict[int, list[int]] = {}
+    def _samples(self) -> dict[str, Sequence[object]]:
+        """Columns with an entry for each cell, whose uses may be on other pages.
+
+        `at` is its most surprising use, which the other columns but `first` and `uses` describe.
+        """
+        by_cell: dict[int, list[int]] = {}
         for index, unit in enumerate(self.units):
-            uses.setdefault(unit.cell, []).append(index)
-        samples: dict[int, dict[str, object]] = {}
-        for cell, own in uses.items():
-            at = max(own, key=lambda index: self.units[index].surprisal)
-            unit = self.units[at]
-            before = _joined(self.units[max(0, at - CONTEXT) : at]) + unit.before
-            after = _joined(self.units[at + 1 : at + 1 + CONTEXT])
-            samples[cell] = {
-                "first": own[0],
-                "uses": len(own),
-                "at": at,
-                "quote": [display.safe(text) for text in (before, unit.text, after)],
-                "expected": unit.expected and display.safe(unit.expected),
-                "chance": float(unit.probability),
-            }
-        return samples
+            by_cell.setdefault(unit.cell, []).append(index)
+        uses = [by_cell[cell] for cell in range(len(by_cell))]
+        places = [max(own, key=lambda index: self.units[index].surprisal) for own in uses]
+        chiefs = [self.units[at] for at in places]
+        return {
+            "first": [own[0] for own in uses],
+            "uses": [len(own) for own in uses],
+            "at": places,
+            "quote": [self._quote(at) for at in places],
+            "expected": [unit.expected and display.safe(unit.expected) for unit in chiefs],
+            "chance": [float(unit.probability) for unit in chiefs],
+        }
+
+    def _quote(self, at: int) -> list[str]:
+        before = _joined(self.units[max(0, at - CONTEXT) : at]) + self.units[at].before
+        after = _joined(self.units[at + 1 : at + 1 + CONTEXT])
+        return [display.safe(text) for text in (before, self.units[at].text, after)]
 
 
 def _joined(units: Sequence[Unit]) -> str:

@@ -13,7 +13,7 @@ noken.readout = (() => {
   const odds = (chance) => (chance >= 0.001 ? `${number(100 * chance)}%` : `1 in ${number(1 / chance)}`);
 
   function ofWord({ cell, at, span, quote: [before, word, after], expected, chance }) {
-    const uses = samples?.[cell].uses;
+    const uses = samples?.uses[cell];
     const elsewhere = () => Object.assign(make("a", `Read it in part ${text.partOf(at)}`), { href: text.addressOf(at) });
     return [
       quoting("code", visible(word)),

@@ -29,7 +29,8 @@ noken.text = (() => {
   // A cell's most surprising word on this page, or else in the whole text.
   function wordIn(cell) {
     const [rarest] = uses[cell].toSorted((a, b) => a.dataset.p - b.dataset.p);
-    return rarest ? wordOf(rarest) : { cell, ...samples?.[cell] };
+    const sample = Object.entries(samples ?? {}).map(([name, column]) => [name, column[cell]]);
+    return rarest ? wordOf(rarest) : { cell, ...Object.fromEntries(sample) };
   }
 
   function mark(name, chosen) {
@@ -38,7 +39,7 @@ noken.text = (() => {
   }
 
   // The cells that have been drawn once the word at this place is read.
-  const firsts = uses.map((own, cell) => samples?.[cell]?.first ?? (own.length ? start + spans.indexOf(own[0]) : 0));
+  const firsts = uses.map((own, cell) => samples?.first[cell] ?? (own.length ? start + spans.indexOf(own[0]) : 0));
   const drawnBy = (at) => [...firsts.keys()].filter((cell) => firsts[cell] <= at);
 
   const partOf = (at) => Math.floor(at / partLength) + 1;
