@@ -44,7 +44,15 @@ noken.text = (() => {
 
   const partOf = (at) => Math.floor(at / partLength) + 1;
   const addressOf = (at) => `${parts[partOf(at) - 1].href}?word=${at + 1}`;
-  const bring = (span) => span?.scrollIntoView({ block: "nearest", behavior: noken.calm.matches ? "instant" : "smooth" });
+
+  function bring(span) {
+    if (!span) return;
+    const isNear = Math.abs(span.getBoundingClientRect().top) < 2 * innerHeight;
+    span.scrollIntoView({ block: "nearest", behavior: isNear && !noken.calm.matches ? "smooth" : "instant" });
+  }
+
+  // The lines break anew once the fonts have come.
+  document.fonts.addEventListener("loadingdone", () => bring(passage?.querySelector(".lit, .now")));
 
   return { passage, spans, start, length, surprises, uses, word, wordOf, wordIn, mark, drawnBy, partOf, addressOf, bring };
 })();
