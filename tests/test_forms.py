@@ -44,7 +44,12 @@ def draw(site, name, text, form, **settings):
 def outlines(site, name):
     """The shapes that a reader can point at, from the corner of the picture's mat."""
     cells = json.loads(site.page(f"{name}/cells.js").split("=", 1)[1].removesuffix(";"))
-    return np.array([shapely.Polygon(np.reshape(ring, (-1, 2)) / 10) for ring in cells["outlines"]])
+    shapes = []
+    for cell, outline in enumerate(cells["outlines"]):
+        rings = [outline, *cells["rings"].get(str(cell), [])]
+        shell, *holes = (np.reshape(ring, (-1, 2)) / 10 for ring in rings)
+        shapes.append(shapely.Polygon(shell, holes))
+    return np.array(shapes)
 
 
 def sheet_of(site, name):
