@@ -47,10 +47,14 @@
   image(file, width: 1.08 * width, height: 1.08 * height),
 ))
 
-// A Latin title's italic would be a false one in most other scripts, so the title is roman.
+// The title shrinks to take two lines, but by no more than half. It is roman, since most scripts
+// have no italic.
 #let masthead(title-size) = {
-  let size = title-size * calc.clamp(calc.sqrt(18 / calc.max(data.title.clusters().len(), 1)), 0.5, 1)
-  block(text(size, tracking: -0.012em, par(leading: 0.14em, data.title)))
+  let title(size) = text(size, tracking: -0.012em, par(leading: 0.14em, data.title))
+  layout(within => {
+    let most = title-size.to-absolute()
+    title(largest(most / 2, most, size => height-of(title(size), within.width) < 2.5 * size))
+  })
   let credit = (data.author, data.date).filter(part => part != "")
   if credit != () {
     v(0.22 * title-size)
