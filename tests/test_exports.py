@@ -215,6 +215,7 @@ def test_a_film_paints_the_picture_by_degrees(export, form):
     frames = frames_of(export(form, f"a.{ending}", *BRIEF))
     assert frames.shape[1:] == (300, 240, 3)
     assert len(frames) == {"mp4": 50, "gif": 25}[ending]
+    assert frames[-1, 0, 0] == pytest.approx([0xF5, 0xEF, 0xE3], abs=3 if ending == "mp4" else 0)
     missing = np.abs(frames[:, :220] - frames[-1, :220]).mean(axis=(1, 2, 3))
     assert (np.diff(missing) < 0.02 * missing[0]).all()
     assert 0.1 < missing[len(frames) // 3] / missing[0] < 0.9

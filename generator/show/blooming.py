@@ -63,13 +63,13 @@ class Blooming:
             away = np.hypot(columns - middles[:, 0], rows - middles[:, 1]) / radii
             return np.asarray(moments[owners] + SPREAD * away.clip(0, FURTHEST), np.float32)
 
-        on_top = _owners(shapes, np.argsort(-picture.cells.areas, kind="stable"), size)
-        owners = _to_nearest(on_top, scale).ravel()[pixels]
-        # Where a later shape crosses an earlier one, the earlier has its plain colour meanwhile.
-        firsts = _owners(shapes, np.argsort(-moments, kind="stable"), size).ravel()[pixels]
+        # Where shapes cross, the picture waits for the last, and has the first's colour meanwhile.
+        in_turn = np.argsort(moments, kind="stable")
+        owners = _to_nearest(_owners(shapes, in_turn, size), scale).ravel()[pixels]
+        firsts = _owners(shapes, in_turn[::-1], size).ravel()[pixels]
         crossed = (firsts != BARE) & (moments[firsts] + SPREAD + FADE < moments[owners])
-        inside = on_top.ravel()[pixels] != BARE
-        colours = _mean_colours(owners[inside], after[inside], len(shapes))
+        alone = firsts == owners
+        colours = _mean_colours(owners[alone], after[alone], len(shapes))
         plain, under = colours[firsts[crossed]], pixels[crossed]
         first_coat = Coat.of(under, spread(firsts[crossed], under), before[crossed], plain)
         before[crossed] = plain

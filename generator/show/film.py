@@ -11,7 +11,7 @@ from pathlib import Path
 import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
-from PIL import Image
+from PIL import Image, ImageColor
 
 from generator.basics import terminal
 from generator.draw.canvas import Recipe
@@ -29,6 +29,7 @@ from generator.space.table import Array
 RATES = {"mp4": Fraction(25), "gif": Fraction(25, 2)}  # a GIF counts in hundredths of a second
 WIDE = 1.3  # the proportions past which the words stand beside the picture
 BELOW, BESIDE = 0.23, 0.4  # their share of the room
+STEP = 4  # between the levels of a channel that a GIF's palette tells apart
 SRGB = "colorprim=bt709:transfer=iec61966-2-1:colormatrix=bt709"
 
 
@@ -93,7 +94,9 @@ def film(work: Work, paper: Paper) -> Made:
 
     recipe = work.recipe(paper)
     if work.request.format == "gif":
-        colours = _palette([blooming.frame, finished, captions.every_ink()])
+        colours = _palette(
+            [blooming.frame, finished, captions.every_ink()], work.picture.palette.ground
+        )
         content = records.in_gif(_gif(frames(), paper, colours), recipe)
     else:
         content = _mp4(frames(), paper, recipe)
@@ -150,22 +153,29 @@ def _mp4(frames: Iterable[Array], paper: Paper, recipe: Recipe) -> bytes:
         return path.read_bytes()
 
 
-def _gif(frames: Iterable[Array], paper: Paper, colours: Image.Image) -> bytes:
+def _gif(frames: Iterable[Array], paper: Paper, colours: Array) -> bytes:
+    from scipy.spatial import KDTree
+
+    # Pillow's own matching is too coarse to keep the ground's colour.
+    levels = np.arange(STEP / 2, 256, STEP)
+    cube = np.stack(np.meshgrid(levels, levels, levels, indexing="ij"), axis=3)
+    nearest = KDTree(colours).query(cube)[1].astype(np.uint8)
+    nearest[tuple(colours[0] // STEP)] = 0
     buffer, argb = io.BytesIO(), np.zeros((256, 4), np.uint8)
-    rgb = np.reshape(colours.getpalette() or [], (-1, 3))
-    argb[: len(rgb), 0], argb[: len(rgb), 1:] = 255, rgb
+    argb[: len(colours), 0], argb[: len(colours), 1:] = 255, colours
     with av.open(buffer, "w", format="gif") as container:
         stream = container.add_stream("gif", RATES["gif"])
         (stream.width, stream.height), stream.pix_fmt = paper.pixels.tolist(), "pal8"
         for pixels in frames:
-            indexed = Image.fromarray(pixels).quantize(palette=colours, dither=Image.Dither.NONE)
-            frame = av.VideoFrame.from_ndarray((np.asarray(indexed), argb), "pal8")  # type: ignore[arg-type]
+            indexed = nearest[tuple(np.moveaxis(pixels // STEP, 2, 0))]
+            frame = av.VideoFrame.from_ndarray((indexed, argb), "pal8")  # type: ignore[arg-type]
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return buffer.getvalue()
 
 
-def _palette(images: Iterable[Array]) -> Image.Image:
-    """One for the whole film. A last colour is left clear, for what a frame does not change."""
+def _palette(images: Iterable[Array], ground: str) -> Array:
+    """For the whole film, the ground first. One colour is left clear, for what stays the same."""
     pixels = np.vstack([image.reshape(-1, 1, 3) for image in images])
-    return Image.fromarray(pixels).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    chosen = Image.fromarray(pixels).quantize(254, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    return np.reshape([*ImageColor.getrgb(ground), *(chosen.getpalette() or [])], (-1, 3))

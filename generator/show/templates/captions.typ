@@ -4,13 +4,11 @@
 #set par(linebreaks: "simple", leading: 0.5em, spacing: 0.5em) // so that no line is broken anew
 
 #let lines-of(state) = for line in data.lines {
-  let shown(span) = span.reading < state.reading or span.reading == state.reading and (
-    state.guess == none or span.text.trim() == ""
-  )
-  let spans = line.spans.filter(shown).map(tinted)
-  if state.guess != none and line.spans.any(span => span.reading == state.reading and not shown(span)) {
-    spans.push(strike(stroke: 0.05em, text(faint, style: "italic", state.guess)))
-  }
+  let is-next(span) = span.reading == state.reading and span.text.trim() != ""
+  let spans = line.spans.filter(span => span.reading <= state.reading)
+  let next = if state.guess != none { spans.position(is-next) }
+  let spans = spans.slice(0, next).map(tinted)
+  if next != none { spans.push(strike(stroke: 0.05em, text(faint, style: "italic", state.guess))) }
   if spans != () { par(spans.join()) }
 }
 
