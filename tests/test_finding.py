@@ -97,7 +97,7 @@ def test_a_contact_sheet_enlarges(enter, tmp_path, monkeypatch):
     monkeypatch.setattr("generator.kinds.artwork.studies.palettes", lambda site: two)
     site = visits.with_stored_results(tmp_path)
     haiku = (site.source / "texts/first-frost.txt").read_text("utf-8")
-    site.artwork("haiku", haiku, form="score", colour="subject", style="ink", contact_sheet=True)
+    site.artwork("haiku", haiku, form="score", style="ink", contact_sheet=True, **visits.BY_SUBJECT)
     site.run("--frozen")
     page = enter("haiku/index.html", root=f"{site.gallery.as_uri()}/", **PHONE)
     page.locator(".contact img").last.tap()

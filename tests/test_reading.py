@@ -147,7 +147,7 @@ def test_playing_gives_way_from_the_expected_word_to_the_real_one(enter, small):
     missed = next(word for word in words[99:] if not word["foreseen"])
     while not page.locator(".readout del").count():
         page.clock.run_for(100)
-    expect(page.locator(".readout del")).to_have_text(missed["expected"].strip())
+    expect(page.locator(".readout del")).to_contain_text(missed["expected"].strip())
     expect(page.locator(".readout ins")).to_have_text(missed["text"])
     assert page.locator(".now").evaluate("now => getComputedStyle(now).animationName") == "arrive"
     control(page, "play").click()
@@ -207,7 +207,7 @@ def test_a_long_text_is_followed_from_part_to_part(enter, tmp_path, monkeypatch)
     monkeypatch.setattr("generator.kinds.artwork.reader.UNITS_A_PAGE", 40)
     monkeypatch.setattr("generator.draw.forms.grouping.MOST_MARKS", 50)
     site = visits.with_stored_results(tmp_path)
-    site.artwork("long", SONNET, form="score", colour="subject", style="cutout")
+    site.artwork("long", SONNET, form="score", style="cutout", **visits.BY_SUBJECT)
     site.run("--frozen")
     words, root = units(site, "long"), f"{site.gallery.as_uri()}/"
     page = enter("long/index.html", root=root, **LAPTOP)

@@ -10,6 +10,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from tests.conftest import SHOWCASE, Site
 
 SONNET = (SHOWCASE / "texts" / "the-graft.txt").read_text("utf-8")
+# As the showcase has it, since its results are the only ones at hand.
+BY_SUBJECT = {"colour": "subject", "sorting": "context", "gesture": 1}
 FORMS = ["cells", "territories", "score", "path", "islands"]
 PHONE = {"width": 390, "height": 844, "touch": True}
 LAPTOP = {"width": 1280, "height": 800}
@@ -28,11 +30,12 @@ def with_stored_results(folder):
 def small_gallery(folder):
     site = with_stored_results(folder)
     for form in FORMS:
-        look = {} if form == "cells" else {"form": form, "colour": "subject", "style": "cutout"}
+        look = {} if form == "cells" else {"form": form, "style": "cutout", **BY_SUBJECT}
+        look |= {"gesture": 0} if form == "path" else {}  # which loops and crosses the most
         site.artwork(form, SONNET, room="Tokens" if form == "cells" else "Words", **look)
     credit = {"author": "A Model", "date": 1862, "language": "fr"}
-    site.artwork("private", SONNET, form="score", colour="subject", publish_text=False, **credit)
-    site.artwork("credited", SONNET, colour="subject", **credit)
+    site.artwork("private", SONNET, form="score", publish_text=False, **BY_SUBJECT)
+    site.artwork("credited", SONNET, colour="subject", sorting="context", **credit)
     for name in BORROWED:
         site.write(f"exhibits/{name}.md", (SHOWCASE / "exhibits" / f"{name}.md").read_bytes())
     filler = "Walking is slow, and so is talking.\n\n" * 40
