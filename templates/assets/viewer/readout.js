@@ -9,6 +9,7 @@ noken.readout = (() => {
   const quoting = (tag, ...children) => Object.assign(make(tag, ...children), { dir: "auto", lang: text.passage.lang || document.documentElement.lang });
   const isPiece = (token) => token.includes("\ufffd"); // only some of a character's bytes
   const guess = (token) => (isPiece(token) ? "another character" : quoting("code", visible(token)));
+  const legible = (token) => (/[\p{L}\p{N}]/u.test(token) ? token.trim() : `“${visible(token)}”`); // when struck out
   const number = (value) => Number(value.toPrecision(2)).toLocaleString("en");
   const odds = (chance) => (chance >= 0.001 ? `${number(100 * chance)}%` : `1 in ${number(1 / chance)}`);
 
@@ -45,7 +46,7 @@ noken.readout = (() => {
     },
     // The line as it is being read, in which the expected word gives way to the real one.
     reading({ quote: [before, word], expected }) {
-      const struck = expected === undefined || isPiece(expected) ? [] : [make("del", expected.trim() || visible(expected)), " "];
+      const struck = expected === undefined || isPiece(expected) ? [] : [make("del", legible(expected)), " "];
       const space = word.match(/^\s*/)[0];
       const line = quoting("span", before + space, ...struck, make("ins", word.trim() || visible(word)));
       say([Object.assign(line, { className: "line" })]);
