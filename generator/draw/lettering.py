@@ -14,6 +14,7 @@ from generator.space.table import Array
 
 LARGEST, SMALLEST = 17.5, 11.5  # type sizes; a word that would be smaller is left out
 SLOPES = np.radians(np.arange(-90, 90, 7.5))
+CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])  # as complex numbers, to turn
 OVERHANG = 2.5  # how far a word may pass the edge of its shape
 HALO = {
     "stroke_width": 3,
@@ -69,25 +70,25 @@ def _write(picture: Picture, word: str, setting: Setting, under: Array) -> None:
     )
 
 
+def _middle(area: shapely.Geometry) -> Array:
+    """Its centroid if there is room there, and otherwise its widest place."""
+    if area.contains(area.centroid) and area.boundary.distance(area.centroid) > LARGEST:
+        return np.array(area.centroid.coords[0])
+    return np.array(shapely.maximum_inscribed_circle(area, 1).coords[0])
+
+
 def _fit(area: shapely.Geometry, letters: int, taken: Sequence[shapely.Geometry]) -> Setting | None:
     area = area.buffer(OVERHANG, 2)
     if area.area < letters * LETTER * SMALLEST**2:
         return None
-    heart = shapely.get_coordinates(shapely.maximum_inscribed_circle(area, 1))[0]
-    middle = shapely.get_coordinates(area.centroid)[0]
-    centre = (
-        middle
-        if area.boundary.distance(area.centroid) > LARGEST and area.contains(area.centroid)
-        else heart
-    )
+    centre = _middle(area)
     along = np.column_stack([np.cos(SLOPES), np.sin(SLOPES)])
     chords = shapely.linestrings(centre + 150 * np.stack([-along, along], axis=1))
     # The longest chord is best, unless a more level one is nearly as long.
     merit = shapely.length(shapely.intersection(chords, area)) * (1 + 0.22 * np.cos(2 * SLOPES))
     others = shapely.STRtree(taken)
     for size in np.linspace(np.clip(area.area**0.5 / 6.5, SMALLEST, LARGEST), SMALLEST, 4):
-        corners = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
-        corners = size * (corners.real * LETTER * letters / 2 + 0.42j * corners.imag)
+        corners = size * (CORNERS.real * LETTER * letters / 2 + 0.42j * CORNERS.imag)
         turned = np.exp(1j * SLOPES)[:, None] * corners
         boxes = shapely.polygons(centre + np.stack([turned.real, turned.imag], axis=2))
         fits = shapely.contains(area, boxes)

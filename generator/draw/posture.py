@@ -53,7 +53,7 @@ RIM = 150  # within this of the sheet's edge, which nothing may cross, waves die
 
 @dataclass(frozen=True)
 class Posture:
-    lie: complex
+    lie: complex  # as in a gesture
     lean: Array  # from the middle of the sheet towards the picture's weight, in shares of it
     wave: float
     curl: float

@@ -1,6 +1,6 @@
-"""The `path` of a picture with a gesture: one flourish, whose figure the main subjects set.
+"""The `path` of a picture with a gesture: one flourish, whose figure the main subject sets.
 
-Words follow each other along it. It swerves at a surprise, and at a great one ties a loop.
+Words follow each other along it. Each surprise is a strand of it, and pulls it aside.
 """
 
 import numpy as np
@@ -48,11 +48,10 @@ def compose(marks: Marks, aspect: float) -> Design:
             spine + (PARTED * aside + side * (half + 0.3))[:, None] * across for side in (1, -1)
         ]
         strands[mark] = _between(*(side.clip(0, size) for side in sides))
-        patches.append(
-            figure(strands[mark], mark, marks)
-            if marks.loud[mark]
-            else Patch(strands[mark], "grain", mark)
-        )
+        if marks.loud[mark]:
+            patches.append(figure(strands[mark], mark, marks))
+        else:
+            patches.append(Patch(strands[mark], "grain", mark))
     outlines = shapely.polygons(shapely.get_exterior_ring(strands))
     return Design(as_cells(outlines, size), patches, _places(strands, np.flatnonzero(marks.loud)))
 

@@ -34,6 +34,8 @@ def compose(marks: Marks, aspect: float) -> Design:
     tiles, outlines = np.empty((2, len(marks)), object)
     patches, places = [], []
     bending = 1 - 0.5 * min(1, abs(posture.lie))
+    # Strewn words are smaller, so they are darker.
+    greys = 0.2 + 0.6 * marks.surprise * (1 + 0.7 * marks.gesture) + 0.08 * marks.gesture
     for inside, field in zip(members, fields, strict=True):
         field = soften(field, CHANNEL, CORNER * (1 + marks.gesture))
         tiles[inside] = _divide(field, marks, inside, posture)
@@ -49,12 +51,7 @@ def compose(marks: Marks, aspect: float) -> Design:
             else:
                 tiles[mark] = _worn(tiles[mark], land, marks.gesture)
                 outlines[mark] = _bend(soften(tiles[mark], 1.9, 9), size, bending)
-                tint = (
-                    0.2
-                    + 0.6 * marks.surprise[mark] * (1 + 0.7 * marks.gesture)
-                    + 0.08 * marks.gesture
-                )
-                patches.append(Patch(outlines[mark], "grain", mark, tint))
+                patches.append(Patch(outlines[mark], "grain", mark, greys[mark]))
     return posture.sway(Design(as_cells(outlines, size), patches, places, as_cells(tiles, size)))
 
 

@@ -55,12 +55,12 @@ def paint(picture: Picture) -> None:
         elif patch.role == "grain":
             _dab(picture, patch.shape, lab)
         elif patch.role == "figure":
-            way = WET if fields else GLAZE if patch.mark in laid else DRY
+            on_dry = GLAZE if patch.mark in laid else DRY
             for part in shapely.get_parts(patch.shape):
                 if room(part) < SMALL:
                     _dab(picture, part, lab)
                 else:
-                    _wash(picture, part, lab, way)
+                    _wash(picture, part, lab, WET if fields else on_dry)
             laid.add(patch.mark)
     _paper(picture)
 
@@ -139,9 +139,8 @@ def _freehand(
 ) -> shapely.Geometry:
     if spreads:  # so that it overlaps its neighbours
         radius = room(shape)
-        rounder = shape.buffer(-0.4 * radius).buffer(
-            0.4 * radius + min(7, 0.2 * radius) * (0.6 - 0.8 * chance[1]), 5
-        )
+        spread = min(7, 0.2 * radius) * (0.6 - 0.8 * chance[1])
+        rounder = shape.buffer(-0.4 * radius).buffer(0.4 * radius + spread, 5)
         shape = translate(shape if rounder.is_empty else rounder, *min(4, 0.1 * radius) * chance)
     tremor = min(1, (room(shape) / 35) ** 1.5)
     shape = disturb(disturb(shape, 1.2 * tremor, 70, 1), 0.4 * tremor, 19, 2)

@@ -61,11 +61,13 @@ def new_look(choices: Mapping[str, object]) -> Values:
         "form": "cells" if of_tokens else BEST_FORM,
         "colour": "difference" if by_difference else "subject",
     }
-    if not of_tokens:
+    if of_tokens:
+        look["smoke"] = True
+    else:
         look |= {"style": "watercolour", "gesture": 1, "lettering": "fitted"}
     if not of_tokens or choices.get("colour") == "subject":
         look["sorting"] = "context"
-    return look | {"smoke": True} if of_tokens else look
+    return look
 
 
 class Artwork(Draft[Composition]):
