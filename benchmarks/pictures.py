@@ -34,7 +34,45 @@ from generator.space.table import Array
 TEXTS = Path(__file__).parent / "texts"
 ADDED = {"perhaps": 0.5, "lantern": 0.3}  # a word, and how far into the text it goes
 SIDE, FINER = 24, 8
-PLANTED, THEMES_A_TEXT = 15, 2
+PLANTED = 15
+# Model-written, and not used in tuning. Each text gets one theme of each sort.
+THEMES = {
+    "within": [  # one general subject
+        "robin wren eagle hawk heron swan goose pigeon parrot penguin falcon finch thrush gull "
+        "raven magpie ostrich pelican stork swallow peacock vulture lark woodpecker",
+        "maple birch willow cedar elm beech poplar spruce tulip daisy lily orchid ivy thistle "
+        "nettle clover poppy violet bamboo cactus shrub petal acorn sapling",
+        "rifle pistol cannon dagger spear missile torpedo grenade bullet bayonet artillery tank "
+        "sniper ambush armour arrow shotgun mortar warhead infantry regiment trench combat "
+        "ammunition",
+        "piano guitar trumpet flute cello harp clarinet banjo saxophone trombone orchestra "
+        "symphony sonata chord choir opera ballad rhythm tempo concert jazz anthem lyric accordion",
+        "pasta pizza noodle pancake omelette sandwich biscuit pudding custard sausage bacon gravy "
+        "salad stew curry pastry muffin waffle porridge yoghurt chocolate sauce dumpling pie",
+        "envy jealousy guilt remorse delight despair rage anxiety affection gratitude contempt "
+        "disgust boredom nostalgia regret sympathy panic bliss misery resentment dread tenderness "
+        "loneliness sadness",
+    ],
+    "across": [  # no general subject
+        "aeroplane airport pilot runway cockpit helicopter glider airline jet hangar propeller "
+        "altitude aviation flight stewardess luggage passport takeoff fuselage parachute airship "
+        "aircraft terminal turbulence",
+        "needle thread thimble stitch seam hem yarn wool linen cotton silk velvet tailor loom "
+        "embroidery knitting fabric lace button bobbin quilt satin weaver spindle",
+        "clown juggler acrobat trapeze circus carnival magician puppet carousel funfair parade "
+        "ringmaster tightrope stilts confetti balloon jester mime fairground unicycle costume "
+        "somersault marquee conjuror",
+        "envelope stamp postcard parcel postman mailbox courier postage stapler folder clipboard "
+        "paperclip notepad eraser pencil ink stationery memo binder postmark telegram package "
+        "address letterhead",
+        "shampoo lipstick perfume mascara comb razor barber salon lotion soap haircut manicure "
+        "cosmetics powder eyeliner hairdresser cologne moisturiser deodorant makeup curler shave "
+        "tweezers conditioner",
+        "camera lens tripod shutter photograph snapshot darkroom aperture portrait album exposure "
+        "zoom photographer negative flashbulb selfie viewfinder film focus panorama print "
+        "slideshow studio closeup",
+    ],
+}
 
 
 def variants(text: str) -> dict[str, str]:
@@ -55,10 +93,7 @@ def plantings(text: str, turn: int) -> dict[str, tuple[str, set[str]]]:
     words = list(re.finditer(r"(?<= )[a-z]{3,}\b(?!['’-])", text))
     classes = meaning.word_classes(text, [word.end() for word in words])
     nouns = [word for word, tag in zip(words, classes, strict=True) if tag == "NN"]
-    themes = list(meaning.THEMES.values())
-    lists = {
-        f"theme{i}": themes[(turn * THEMES_A_TEXT + i) % len(themes)] for i in range(THEMES_A_TEXT)
-    }
+    lists = {sort: themes[turn % len(themes)] for sort, themes in THEMES.items()}
     chance, found = random.Random(turn), {}
     for name, planted in (lists | {"control": meaning.UNRELATED}).items():
         count = min(PLANTED, len(nouns) // 2)
@@ -112,7 +147,7 @@ def shapes(project: Project, names: list[str], form: str) -> list[float]:
 
 
 def colours(site: noken.Site, name: str, planted: dict[str, set[str]]) -> list[float]:
-    """The word-class share, the planted themes' AUC, and the control's."""
+    """The word-class share, the planted themes' mean AUC, that of each sort, and the control's."""
 
     def drawn(version: str) -> tuple[list[dict[str, str]], Array, Array]:
         words = site.exhibit(f"{name}-{version}").data["words"]
@@ -130,9 +165,9 @@ def colours(site: noken.Site, name: str, planted: dict[str, set[str]]) -> list[f
     missed = np.array([not word["foreseen"] for word in words])
     guesses = [word["expected"] for word in words if not word["foreseen"]]
     guessed = np.array([meaning.word_classes(guess, [len(guess)])[0] for guess in guesses])
-    themes = [auc(version) for version in planted if version != "control"]
+    themes = [auc(sort) for sort in THEMES]
     share = meaning.class_share(lab[missed], classes[missed], guessed)
-    return [share, float(np.mean(themes)), auc("control")]
+    return [share, float(np.mean(themes)), *themes, auc("control")]
 
 
 def run(files: list[Path], source: Path) -> None:
@@ -148,8 +183,8 @@ def run(files: list[Path], source: Path) -> None:
     header(f"Form, on {len(texts)} texts", "Steadiness", "Kinship", "Order")
     for form in FORMS:
         name = f"{form} (of `add`)" if form == BEST_FORM else form
-        row(name, *(f"{value:.2f}" for value in shapes(project, list(texts), form)))
-    header("Colours as drawn", "Word-class share", "Planted theme", "Control")
+        row(name, *(f"{value:.3f}" for value in shapes(project, list(texts), form)))
+    header("Colours as drawn", "Word-class share", "Planted theme", *THEMES, "Control")
     site, results = noken.open(source), []
     for name in texts:
         results.append(colours(site, name, {v: new for v, (_, new) in planted[name].items()}))
