@@ -12,7 +12,8 @@ FIREFOX = shutil.which("firefox-esr")
 @pytest.mark.skipif(not FIREFOX, reason="firefox-esr is not installed")
 def test_a_word_is_found_read_and_saved(small, tmp_path):
     saving = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path)}
-    firefox = Marionette(bin=FIREFOX, port=0, headless=True, workspace=str(tmp_path), prefs=saving)
+    folders = {"workspace": str(tmp_path), "gecko_log": str(tmp_path / "gecko.log")}
+    firefox = Marionette(bin=FIREFOX, port=0, headless=True, prefs=saving, **folders)
     wait = Wait(firefox, timeout=30)
 
     def find(selector):
