@@ -1,7 +1,7 @@
 """The definitions behind a number, as they are published: grouped, marked and cut into pages."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -22,6 +22,7 @@ class Group:
     note: str = ""
     keywords: re.Pattern[str] | None = None
     reference: Definition | None = None
+    ticked: Collection[str] = ()  # the texts that pass some test, which the page must name
 
     @property
     def withheld(self) -> int:

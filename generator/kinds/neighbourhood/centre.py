@@ -232,6 +232,10 @@ class CentreReport:
                 " ".join(f"{METRICS[m]}: {value}." for m, value in level.estimates.items()),
                 marked,
                 reference,
+                {
+                    each.text
+                    for each in compress(level.definitions, level.scores.get("meaning", ()))
+                },
             )
             for level, twin in self.sections
         ]
