@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import shutil
 import zlib
 from collections import Counter
@@ -196,8 +197,8 @@ def test_a_sweep_varies_one_thing_at_a_time_and_says_how_each_series_was_made(st
     assert made == [
         ("zone", 0, usual),
         ("seed 5", 5, usual),
-        ("{} is", 0, "{} is"),
-        ("as chat, chatty", 0, f"<|endoftext|>user {usual} reply"),
+        ("“{} is”", 0, "{} is"),
+        ("chatty, as chat", 0, f"<|endoftext|>user {usual} reply"),
     ]
     rows = noken.open(study.source).table("all")
     themes = {label: Counter() for label, *_ in made}
@@ -207,11 +208,23 @@ def test_a_sweep_varies_one_thing_at_a_time_and_says_how_each_series_was_made(st
         moved = (themes[each["label"]] - themes["zone"]).total()
         assert each["shift"]["share"] == pytest.approx(moved / 40)
 
+    shown = f"{data['series'][1]['shift']['share']:.1%}".replace(".0", "")
+    assert f"other themes: {shown} for the seed; " in study.page("all/index.html")
+
     study.exhibit("alone", "token-zone", samples=40, seed=5)
     assert "definitions" not in study.run("--dry-run")
     alone = [row["text"] for row in rows if row["series"] == "seed 5"]
     study.run("--only", "alone")
     assert [each["text"] for each in study.data("alone")["definitions"]] == alone
+
+
+def test_each_mark_of_a_swept_neighbourhood_leads_to_its_own_series(site):
+    site.exhibit("near", "neighbourhood", tokens=["thief"], noise=[0.5], samples=3, length=3)
+    site.exhibit("all", "sweep", exhibit="near", seeds=[1])
+    site.run()
+    assert "all/series-1.html#noise-0.5" in site.page("all/index.html")
+    assert 'id="noise-0.5"' in site.page("all/series-1.html")
+    assert re.search(r"are \d of 2 for seed 1", site.page("all/index.html"))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Any string, made fit to show: in XML, in HTML and in a terminal."""
 
 import math
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 _SAFE = {
@@ -55,8 +56,9 @@ def listing(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def span(counts: list[int]) -> str:
-    return " to ".join(dict.fromkeys([f"{min(counts):,}", f"{max(counts):,}"]))
+def span(values: Sequence[float], show: Callable[[float], str] = number) -> str:
+    """From the least to the most, or the one value."""
+    return " to ".join(dict.fromkeys([show(min(values)), show(max(values))]))
 
 
 def duration(seconds: float) -> str:

@@ -82,7 +82,7 @@ def note_scale(radii: list[float], sheet: Sheet) -> None:
     """For the rows of a whole file, of which only their distances from the centroid are known."""
     odd = [radius for radius in radii if not is_within(radius, USUAL_RADII)]
     if odd:
-        span = " to ".join(dict.fromkeys(map(display.number, [min(odd), max(odd)])))
+        span = display.span(odd)
         sheet.out.notices.append(
             f"{display.plural(len(odd), 'vector')} of {len(radii):,} "
             f"{'lies' if len(odd) == 1 else 'lie'} far off the tokens’ scale, at {span} token "

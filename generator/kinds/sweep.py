@@ -1,5 +1,6 @@
 """`sweep`: another exhibit again, with other seeds, prompts or models, to see what holds."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -25,13 +26,13 @@ class Change(Settings):
     """How one series differs from the exhibit."""
 
     label: Keyword | None = None
-    seed: Seed | None = None
-    prompt: Prompt | None = None
-    length: Length | None = None
-    chat: Chat | None = None
     model: Keyword | None = None
     revision: Keyword | None = None
     dtype: Dtype | None = None
+    chat: Chat | None = None
+    prompt: Prompt | None = None
+    length: Length | None = None
+    seed: Seed | None = None
 
     @property
     def changed(self) -> dict[str, object]:
@@ -47,7 +48,7 @@ class Change(Settings):
                 return "as chat" if value else "without chat"
             if key == "model":
                 return str(value).rstrip("/").split("/")[-1]
-            return display.shorten(str(value), 32) if key == "prompt" else f"{key} {value}"
+            return f"“{display.shorten(str(value), 32)}”" if key == "prompt" else f"{key} {value}"
 
         return self.label or ", ".join(show(*pair) for pair in self.changed.items())
 
@@ -65,13 +66,13 @@ class Sweep(Compared):
 
     def variants(self, used: Mapping[str, ExhibitSettings]) -> dict[str, ExhibitSettings]:
         base = used[self.exhibit]
-        return {name: change.apply(base) for name, change in self._changes(base).items()}
+        return {name: change.apply(base) for name, change in self._real_changes(base).items()}
 
     def check(self, site: SiteSettings, used: Sequence[ExhibitSettings]) -> None:
         (base,) = used
         if not isinstance(base, Comparable):
             raise NokenError(f"exhibit: a {base.kind} cannot be swept.", f"Name a {KINDS}.")
-        changes = self._changes(base).values()
+        changes = self._real_changes(base).values()
         if not changes:
             raise NokenError(
                 f"there is nothing to vary: every series would equal `{self.exhibit}`.",
@@ -90,7 +91,7 @@ class Sweep(Compared):
             )
 
     def labels_by_name(self, lookup: Lookup) -> dict[str, str]:
-        changes = self._changes(lookup.exhibits[self.exhibit])
+        changes = self._real_changes(lookup.exhibits[self.exhibit])
         return {self.exhibit: self.label or self.exhibit} | {n: str(c) for n, c in changes.items()}
 
     def table(self, results: Results, lookup: Lookup, site: SiteSettings) -> list[Record]:
@@ -109,23 +110,28 @@ class Sweep(Compared):
         gap = widest_gap(panels)
         sheet.values(finding=_agreement(first, others), gap=gap)
         if results.joint:
-            sheet.values(finding=_shifts(results.joint), holds=_holds(results.joint))
+            changes = [self._changes[series.exhibit] for series in others]
+            sheet.values(finding=_shifts(results.joint, changes), holds=_holds(results.joint))
         return {"compared": results.series, "joint": results.joint}
 
-    def _changes(self, base: ExhibitSettings) -> dict[str, Change]:
-        """By a name that no exhibit can have. A list may hold the exhibit's own value too."""
+    @property
+    def _changes(self) -> dict[str, Change]:
+        """By a name that no exhibit can have."""
         changes = [
             *(Change(seed=seed) for seed in self.seeds),
             *(Change(prompt=prompt) for prompt in self.prompts),
             *(Change(model=model) for model in self.models),
             *self.series,
         ]
-        real = [
-            change
-            for change in changes
+        return {f"{self.exhibit}/{number}": change for number, change in enumerate(changes, 1)}
+
+    def _real_changes(self, base: ExhibitSettings) -> dict[str, Change]:
+        """A list may hold the exhibit's own value too."""
+        return {
+            name: change
+            for name, change in self._changes.items()
             if any(getattr(base, key) != value for key, value in change.changed.items())
-        ]
-        return {f"{self.exhibit}/{number}": change for number, change in enumerate(real, 1)}
+        }
 
 
 def _linked(series: Series, page: Link) -> Series:
@@ -158,22 +164,18 @@ def _agreement(first: Series, others: list[Series]) -> str:
     )
 
 
-def _shifts(joint: Joint) -> str:
-    first, *others = joint.summaries
-    moved = {each.label: each.shift.share for each in others if each.shift and each.shift.is_real}
-    still = [each.label for each in others if each.label not in moved]
-    said = []
-    if still:
-        said.append(
-            f"The themes of {first.label} hold, within chance, for {display.listing(still)}."
-        )
-    if moved:
-        least, most = (display.percent(bound(moved.values())) for bound in (min, max))
-        extent = " to ".join(dict.fromkeys([least, most]))
-        rest = "In the other" if still else f"Against {first.label}, in the"
-        count = f" {len(moved)}" if len(moved) > 1 else ""
-        said.append(f"{rest}{count} series, {extent} of the definitions shift to other themes.")
-    return " ".join(said)
+def _shifts(joint: Joint, changes: Sequence[Change]) -> str:
+    """By what was changed. The series have the same radii, so each has a shift."""
+    shifts = [each.shift for each in joint.summaries if each.shift]
+    moved = defaultdict(list)
+    for change, shift in zip(changes, shifts, strict=True):
+        moved[display.listing([*change.changed])].append(shift.share)
+    parts = [f"{display.span(own, display.percent)} for the {what}" for what, own in moved.items()]
+    chance = display.percent(max(shift.chance for shift in shifts))
+    return (
+        f"A change moves this share of the definitions to other themes: {'; '.join(parts)}. "
+        f"Chance alone seldom moves over {chance}."
+    )
 
 
 def _holds(joint: Joint) -> str:
@@ -199,4 +201,4 @@ def _monotony(summaries: list[Summary]) -> str:
         return f"In every series, {claim}."
     if len(exceptions) == len(summaries):
         return f"In no series is it clear that {claim}."
-    return f"In all but {display.listing(exceptions)}, it is clear that {claim}."
+    return f"It is clear that {claim} in every series but {display.listing(exceptions)}."

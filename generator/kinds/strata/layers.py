@@ -22,7 +22,7 @@ class Layer:
 
     @property
     def span(self) -> str:
-        return " to ".join(dict.fromkeys(map(display.number, [self.radii[0], self.radii[-1]])))
+        return display.span(self.radii)
 
     def as_json(self) -> dict[str, object]:
         return {"radii": self.radii, "marked_by": [theme.name for theme in self.markers]}
