@@ -73,6 +73,9 @@ def test_the_verdicts_are_those_of_plain_transformers(site, tiny_encoder):
         kept = [row["meaning_kept"] for row in rows if row["noise"] == level["noise"]]
         assert kept == [value > centre["bar"] for value in level["likeness"]]
         assert level["meaning_kept"] == np.mean(kept)
+        page = site.page(f"near/{site.data('near')['centres'][0]['page']}")
+        section = page.split(f'id="noise-{level["noise"]}"')[1].split("</section>")[0]
+        assert sum(map(int, re.findall(r'class="ticked">(\d+)', section))) == sum(kept)
 
     space = noken.load(site.model)._loaded().space
     table = AutoModelForCausalLM.from_pretrained(site.model).get_input_embeddings().weight.detach()
