@@ -24,7 +24,6 @@ HEAD_WORDS, HEAD_WEIGHT = 4, 0.6
 NEAR = 0.45  # the least cosine between a definition and the rest of its theme
 SAME = 0.9  # two parts whose centres are this near are one theme
 FEWEST_MEMBERS = 5
-LEAST_COHESION = 0.5
 LEAST_STABILITY = 0.5  # below it, Hennig (2007) calls a cluster dissolved
 RESAMPLES = 20
 QUOTES = re.compile(r"""(?<!\w)['"‘“]|['"’”](?!\w)""")
@@ -95,13 +94,12 @@ def _fit(vectors: Array, counts: Array) -> Fit:
     # Or a definition would be drawn to its own part merely by being in it.
     cosines[fitted, parts] = (unit(sums[parts] - vectors[fitted]) * vectors[fitted]).sum(axis=1)
 
+    # A part is judged by the definitions that it would hold, and not by its stragglers.
     nearest = cosines[fitted].argmax(axis=1)
+    held = counts[fitted] * (cosines[fitted].max(axis=1) >= NEAR)
     again = [_resample(vectors[fitted], counts[fitted], cuts, random) for _ in range(RESAMPLES)]
-    stability = np.mean([_overlap(nearest, len(sums), other, counts[fitted]) for other in again], 0)
-    sizes = np.bincount(nearest, counts[fitted], len(sums))
-    cohesion = np.bincount(nearest, counts[fitted] * cosines[fitted].max(axis=1), len(sums))
-    is_sound = (stability >= LEAST_STABILITY) & (cohesion >= LEAST_COHESION * sizes)
-    kept = np.flatnonzero(is_sound)
+    stability = np.mean([_overlap(nearest, len(sums), other, held) for other in again], axis=0)
+    kept = np.flatnonzero(stability >= LEAST_STABILITY)
     while len(kept):
         themes, closeness = _place(cosines[:, kept])
         sizes = np.bincount(themes + 1, counts, len(kept) + 1)[1:]
