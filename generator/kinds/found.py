@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from statistics import fmean
 from typing import TypeVar
 
@@ -23,6 +24,7 @@ from generator.site.sheet import Sheet
 from generator.space import statistics
 from generator.space.definition import Definition
 from generator.space.found_themes import UNPLACED, bare
+from generator.space.keywords import matcher
 from generator.space.statistics import Estimate, share
 from generator.space.table import Array
 
@@ -33,6 +35,7 @@ RADIUS = Axis("Radius", "token radii")
 DOTS = "Each dot leads to its definitions, and its area is their share"
 REPETITION = "repetition"
 DENIAL, MOSTLY = re.compile(r"\bnot\b"), 0.8
+BORNE_OUT = 0.3
 EXAMPLES = (0, 0.33, 0.67)  # how far down a theme each is, from its most typical definition
 FEWEST_FOR_SAMENESS = 10
 
@@ -198,6 +201,7 @@ class Found:
         ] or [WITHHELD if fitted.names else REPETITION]
         if sum(each.holds(DENIAL) for each in members) < MOSTLY * len(members):
             names = [re.sub("^not ", "(not) ", name) for name in names]  # the encoder mixes the two
+        names = [_widened(name, names, members) for name in names]
         numbered = (f"{names[0]} ({number})" for number in range(2, len(taken) + 2))
         used = {name.lower() for name in taken}
         return next(name for name in [*names, *numbered] if name.lower() not in used)
@@ -225,6 +229,15 @@ def sameness(lookup: Lookup, encoder: ModelId, batches: Sequence[Batch]) -> dict
         batch: statistics.around(reply.one().mean, reply.one().error, len(batch.definitions), 1)
         for batch, reply in replies.items()
     }
+
+
+def _widened(name: str, others: list[str], members: list[Definition]) -> str:
+    """A name that few of its theme's definitions bear out is joined by the next unlike it."""
+    *_, last = words = name.split()
+    if sum(each.holds(matcher([last])) for each in members) >= BORNE_OUT * len(members):
+        return name
+    unlike = (other for other in others if set(other.split()).isdisjoint(words))
+    return ", ".join([name, *islice(unlike, 1)])
 
 
 def _tally(batches: Sequence[Batch]) -> tuple[dict[Sealed[str], int], list[Definition]]:
