@@ -20,6 +20,7 @@ from generator.source.fields import Chat, Keyword, Length, Prompt, Seed, Setting
 from generator.source.settings import ExhibitSettings, SiteSettings
 
 PRESENT = 0.01  # the least share of every series, for a theme to hold across them
+_SETTINGS = {"chat": "use of chat", "dtype": "precision"}  # in a sentence
 
 
 class Change(Settings):
@@ -169,11 +170,13 @@ def _shifts(joint: Joint, changes: Sequence[Change]) -> str:
     shifts = [each.shift for each in joint.summaries if each.shift]
     moved = defaultdict(list)
     for change, shift in zip(changes, shifts, strict=True):
-        moved[display.listing([*change.changed])].append(shift.share)
-    parts = [f"{display.span(own, display.percent)} for the {what}" for what, own in moved.items()]
+        moved[display.listing([_SETTINGS.get(key, key) for key in change.changed])].append(
+            shift.share
+        )
+    parts = [f"another {what}, {display.span(own, display.percent)}" for what, own in moved.items()]
     chance = display.percent(max(shift.chance for shift in shifts))
     return (
-        f"A change moves this share of the definitions to other themes: {'; '.join(parts)}. "
+        f"The share of the definitions that move to other themes is, with {'; with '.join(parts)}. "
         f"Chance alone seldom moves over {chance}."
     )
 
