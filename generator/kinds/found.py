@@ -232,11 +232,11 @@ def sameness(lookup: Lookup, encoder: ModelId, batches: Sequence[Batch]) -> dict
 
 
 def _widened(name: str, others: list[str], members: list[Definition]) -> str:
-    """A name that few of its theme's definitions bear out is joined by the next unlike it."""
+    """A name that few of its theme's definitions bear out is joined by one that says more."""
     *_, last = words = name.split()
     if sum(each.holds(matcher([last])) for each in members) >= BORNE_OUT * len(members):
         return name
-    unlike = (other for other in others if set(other.split()).isdisjoint(words))
+    unlike = (other for other in others if set(other.split()).isdisjoint([*words, "person"]))
     return ", ".join([name, *islice(unlike, 1)])
 
 

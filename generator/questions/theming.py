@@ -40,7 +40,6 @@ class FitThemes(Encoded[Theming]):
 
     key_name = "FitThemes"
     unit = "set of themes"
-    version = 2
     repeatable = False  # rounding can move a cut
 
     def answer(self, model: Encoder, index: int) -> Theming:

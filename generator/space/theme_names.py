@@ -18,14 +18,14 @@ BEFORE_VERBS = {"are", "be", "been", "can", "has", "is", "not", "that", "to", "w
 WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 CLAUSE = r"(?:(?! (?:where|when|in which) )[^,;:.()])+"
 DANGLING = 0.85
-NARROW = 0.6  # a phrase that marks less than this, beside the best, fits only a corner of a theme
+NARROW = 0.35  # a phrase that marks less than this, beside the best, fits only a corner of a theme
 DENIAL = re.compile(r"\bnot (in )?(an?|the) $")
 LONGEST = 7  # words
 CANDIDATES = 20  # for each theme, that the encoder reads
 OFFERED = 4  # in case the best is taken, or withheld
 # Beside a phrase's cosine with its theme, the weights of:
 MARKING = 0.5  # how well it picks out the theme's definitions
-RIVALRY = 0.3  # its cosine with the nearest other theme
+RIVALRY = 0.5  # its cosine with the nearest other theme
 WORDINESS = 0.005  # each of its words
 
 
