@@ -78,6 +78,7 @@ class Lookup:
     pinned_encoder: ModelId | Literal[False] | None = False  # None: wanted, but not to be had
     asked: list[AnyQuestion] = field(default_factory=list)
     used: dict[Address, AnyQuestion] = field(default_factory=dict)
+    answered: dict[str, list[object]] = field(default_factory=dict)  # as JSON, by key and count
     missing: list[Task] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)  # the sections that lack their results
 
@@ -170,8 +171,7 @@ class Lookup:
         """A name for exactly the answers so far. Of a private text, it could confirm a guess."""
         if any(settings.private for settings in self.exhibits.values()):
             return ""
-        read = sorted((self.store.fingerprint(at), asked.count) for at, asked in self.used.items())
-        return digest(read)[:RUN_LENGTH]
+        return digest(self.answered)[:RUN_LENGTH]
 
     def _find(self, question: Question[A, M]) -> list[A] | None:
         """The answers, if all are stored. Otherwise the tasks for the rest are noted."""
@@ -192,7 +192,10 @@ class Lookup:
             reached = address.stop
         tasks += _tasks(question, reached, count)
         self.missing += tasks
-        return None if tasks else question.load(items[:count])
+        if tasks:
+            return None
+        self.answered[f"{question.key}:{count}"] = items[:count]
+        return question.load(items[:count])
 
 
 def _tasks(question: AnyQuestion, start: int, stop: int) -> list[Task]:

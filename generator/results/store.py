@@ -5,7 +5,6 @@ Every question has a series of answers (sample 0, sample 1, …). A block holds 
 """
 
 import gzip
-import hashlib
 import json
 import re
 import zlib
@@ -94,9 +93,6 @@ class Store:
                 return None
             self._blocks[address] = block
         return self._blocks[address]
-
-    def fingerprint(self, address: Address) -> str:
-        return hashlib.sha256(self.path(address).read_bytes()).hexdigest()
 
     def write(self, address: Address, block: Block) -> None:
         # The checksum must be that of what is read back, in which every key is a string.
