@@ -128,7 +128,7 @@ class Picture(Exhibit):
         """The picture, as the gallery's art.svg has it."""
         return self.figures["art"].svg
 
-    def save(self, path: str | Path, figure: str | None = None, **options: Any) -> Path:
+    def save(self, path: str | Path, figure: str | None = None, **options: object) -> Path:
         """Write it as the gallery has it, or with any of `export`'s options, or as .mp4 or .gif."""
         ending = ending_of(Path(path), ENDINGS)
         if ending in DRAWINGS and not options:
@@ -139,7 +139,7 @@ class Picture(Exhibit):
             return super().save(path, figure)
         if figure not in (None, "art"):
             raise NokenError(f"`{figure}` can only be saved as it is.", "Leave out the options.")
-        return self.export(path, **options)
+        return self._export(Path(path), options)
 
     def export(
         self,
@@ -153,12 +153,16 @@ class Picture(Exhibit):
         **options: object,
     ) -> Path:
         """Write it as `noken export` does, with its options: `poster=True`, `pens=4`, `seed=7`."""
+        options |= {"paper": paper, "landscape": landscape, "margin": margin, "bleed": bleed}
+        return self._export(Path(path), options | {"fill": fill, "plotter": plotter})
+
+    def _export(self, path: Path, options: dict[str, object]) -> Path:
         from generator.show.export import export
 
-        options |= {"paper": paper, "landscape": landscape, "margin": margin, "bleed": bleed}
-        options |= {"fill": fill, "format": "plotter" if plotter else options.get("format")}
-        export(self._project, self.name, Request.read(options, Path(path)), Path(path))
-        return Path(path)
+        if options.pop("plotter", False):
+            options["format"] = "plotter"
+        export(self._project, self.name, Request.read(options, path), path)
+        return path
 
     def _repr_svg_(self) -> str:
         return self.svg

@@ -77,15 +77,15 @@ class Handler(SimpleHTTPRequestHandler):
         """Requests would drown the build's own messages."""
 
 
-def serve(port: int, device: str, **chosen: Any) -> None:
-    options = Options(**chosen)
-    output = Output(options.output, options.source)
+def serve(port: int, device: str, source: Path, output: Path, frozen: bool, drafts: bool) -> None:
+    options = Options(source, output, frozen, drafts=drafts)
+    gallery = Output(output, source)
     if not options.source.is_dir():
         raise NokenError(
             "there is no site here.", "Start one with `noken init DIR`.", options.source
         )
     if options.drafts:
-        options = replace(options, output=output.work / "drafts")
+        options = replace(options, output=gallery.work / "drafts")
     state, models = State(), Models(device)
     handler = partial(Handler, state=state, directory=str(options.output.resolve()))
     try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -33,7 +33,7 @@ Two = Field(min_length=2, max_length=2)
 class Half:
     exhibit: str
     label: str
-    settings: Draft[Any]
+    settings: Draft[object]
     results: object
 
 
@@ -132,7 +132,7 @@ class Diptych(Painted[Pair]):
         image = "art.svg" if is_light else "art.webp"
         return {"placard": placard, "exhibits": self.exhibits, "image": image}
 
-    def _looking(self, first: Draft[Any]) -> Draft[Any]:
+    def _looking(self, first: Draft[object]) -> Draft[object]:
         own = self.model_dump(include=LOOK, exclude_none=True)
         if self.aspect:
             own["aspect"] = max(self.aspect - GAP, GAP) / 2

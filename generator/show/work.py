@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
 
 from generator.build.project import Project
 from generator.draw.canvas import Picture, Recipe
@@ -27,7 +26,7 @@ class Made:
 class Work:
     name: str
     title: str
-    settings: Painted[Any]
+    settings: Painted[object]
     results: object
     site: SiteSettings
     provenance: Mapping[str, object]
@@ -84,7 +83,7 @@ def _fills(request: Request) -> bool:
     return bool(request.fill) or request.margin == 0
 
 
-def _check_keys(settings: Painted[Any], request: Request) -> None:
+def _check_keys(settings: Painted[object], request: Request) -> None:
     needs = {flag(option): key for option, key in KEYS.items() if key in request.changes}
     if _fills(request):
         needs["--fill" if request.fill else "--margin 0"] = "aspect"
