@@ -161,14 +161,26 @@ class Glitches(Defining[Catch]):
     def _likeness(self, results: Catch) -> str:
         if not results.glitches:
             return ""
-        own, ordinary = (
-            share(sum(tested.is_like_the_void for tested in tokens), len(tokens))
-            for tokens in (results.glitches, results.controls)
-        )
+        # Near the centroid the void has few answers, so there a match comes easily.
+        edge = min(tested.token.radius for tested in results.controls)
+        groups = {
+            "glitch tokens that lie nearer in than any ordinary one tried": [
+                tested for tested in results.glitches if tested.token.radius < edge
+            ],
+            "glitch tokens as far out as ordinary ones": [
+                tested for tested in results.glitches if tested.token.radius >= edge
+            ],
+            "ordinary tokens": results.controls,
+        }
+        counts = [
+            f"{sum(tested.is_like_the_void for tested in tokens):,} of the {len(tokens):,} {name}"
+            for name, tokens in groups.items()
+            if tokens
+        ]
         return (
-            f"Of these tokens, {own} are defined with the same first {OPENING} tokens as one of "
-            f"{display.plural(self.samples, 'random point')} at their radius. Of the ordinary "
-            f"tokens, {ordinary} are."
+            f"A definition is like the void’s if its first {OPENING} tokens are those of one of "
+            f"{display.plural(self.samples, 'random point')} at the same radius. That holds for "
+            f"{display.listing(counts)}."
         )
 
 
