@@ -169,6 +169,11 @@ def found_in_the_zone(zone):
         yield f"{theme['name']} {part}; stability {theme['stability']:.2f}"
 
 
+def theme_heading(theme):
+    count, total = (sum(p[key] for p in theme["shares"].values()) for key in ("count", "total"))
+    return f"{theme['name']} {share(count, total)}; stability {theme['stability']:.2f}"
+
+
 def found_in_the_strata(strata):
     themes = strata["found_themes"]
     counts = {
@@ -184,7 +189,7 @@ def found_in_the_strata(strata):
         span = f"{figure(radii[inside][0])} to {figure(radii[inside][-1])}"
         yield f"“{first}” and “{second}” at radius {span}"
     yield f"take in {share(int(np.sum(list(counts.values()))), 100 * len(radii))}"
-    yield from (f"{theme['name']} stability {theme['stability']:.2f}" for theme in themes)
+    yield from map(theme_heading, themes)
 
 
 def test_token_zone(study):
@@ -348,7 +353,7 @@ def fill(centres, zone):
     count = sum(point["rank"] <= 10 for point in zone["points"])
     low, high = (percent((end - 0.01) / 0.99) for end in wilson(count, 1000))
     yield f"{share(count, len(zone['points']))} keep the meaning"
-    yield f"chance would give 1%. So from {low} to {high} of the zone"
+    yield f"chance would give 1%. The excess over chance is from {low} to {high} of the zone"
 
 
 def twins(centres):
@@ -372,7 +377,7 @@ def twins(centres):
     better, worse = (normalised & ~plain).sum(), (plain & ~normalised).sum()
     assert stats.chisquare([better, worse]).pvalue < 1e-4
     yield f"Of {len(plain):,} pairs"
-    yield f"in {better} and the plain one in {worse} (p < 0.001). So at equal angle more survives n"
+    yield f"in {better} and the plain one in {worse} (p < 0.001). So at equal angle, normalised"
     yield from ("ρ√(2 − 2ρ/√(ρ² + r²))", "for ρ = 1")
 
 
@@ -472,7 +477,7 @@ def found_jointly(data):
     widest = max(data["found_themes"], key=lambda theme: abs(gaps[theme["name"]]))
     yield from (f"{percent(part['share'])} for {label}" for label, part in widest["shares"].items())
     yield from ["1,000 definitions a series", "95 times in 100", "from about 0 to 1"]
-    yield from (f"{t['name']} stability {t['stability']:.2f}" for t in data["found_themes"])
+    yield from map(theme_heading, data["found_themes"])
 
 
 @pytest.mark.parametrize("name", ["zone-compared", "tokens-compared"])

@@ -209,7 +209,7 @@ def test_a_sweep_varies_one_thing_at_a_time_and_says_how_each_series_was_made(st
         assert each["shift"]["share"] == pytest.approx(moved / 40)
 
     shown = f"{data['series'][1]['shift']['share']:.1%}".replace(".0", "")
-    assert f"with another seed, {shown}; " in study.page("all/index.html")
+    assert f"shifts by {shown} with another seed; " in study.page("all/index.html")
 
     study.exhibit("alone", "token-zone", samples=40, seed=5)
     assert "definitions" not in study.run("--dry-run")

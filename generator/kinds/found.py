@@ -108,6 +108,11 @@ class Found:
     def share(self, theme: Theme, batch: Batch) -> Estimate:
         return share(len(self._members[theme, batch]), len(batch.definitions))
 
+    def overall(self, theme: Theme) -> Estimate:
+        """Its share of all the batches but the controls."""
+        parts = [self.share(theme, batch) for batch in self.batches if not batch.is_control]
+        return share(sum(part.count or 0 for part in parts), sum(part.total for part in parts))
+
     def counts(self, batch: Batch) -> Array:
         """In the order of `rows`."""
         return np.array([len(self._members[theme, batch]) for theme in self.rows])

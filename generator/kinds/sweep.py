@@ -20,7 +20,7 @@ from generator.source.fields import Chat, Keyword, Length, Prompt, Seed, Setting
 from generator.source.settings import ExhibitSettings, SiteSettings
 
 PRESENT = 0.01  # the least share of every series, for a theme to hold across them
-_SETTINGS = {"chat": "use of chat", "dtype": "precision"}  # in a sentence
+_SETTINGS = {"chat": "way of asking", "dtype": "precision"}  # in a sentence
 
 
 class Change(Settings):
@@ -173,11 +173,13 @@ def _shifts(joint: Joint, changes: Sequence[Change]) -> str:
         moved[display.listing([_SETTINGS.get(key, key) for key in change.changed])].append(
             shift.share
         )
-    parts = [f"another {what}, {display.span(own, display.percent)}" for what, own in moved.items()]
+    parts = [
+        f"{display.span(own, display.percent)} with another {what}" for what, own in moved.items()
+    ]
     chance = display.percent(max(shift.chance for shift in shifts))
     return (
-        f"The share of the definitions that move to other themes is, with {'; with '.join(parts)}. "
-        f"Chance alone seldom moves over {chance}."
+        f"The mix of themes shifts by {'; by '.join(parts)}. "
+        f"Chance alone seldom shifts it by over {chance}."
     )
 
 
@@ -204,4 +206,7 @@ def _monotony(summaries: list[Summary]) -> str:
         return f"In every series, {claim}."
     if len(exceptions) == len(summaries):
         return f"In no series is it clear that {claim}."
-    return f"It is clear that {claim} in every series but {display.listing(exceptions)}."
+    return (
+        f"In {len(summaries) - len(exceptions)} of the {len(summaries)} series, {claim}; "
+        f"that is not clear for {display.listing(exceptions)}."
+    )

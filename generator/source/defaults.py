@@ -17,7 +17,7 @@ THEMES = {
     "small, round or flat": ["a small", "round", "flat"],
     "royalty": ["king", "queen", "royal", "monarch", "prince", "throne"],
 }
-NO_THEME = "no theme"
+NO_THEME = "no keyword"
 
 # Sexually explicit words and slurs. Small models produce both, and GitHub Pages bars obscenity.
 WITHHOLD = [

@@ -14,6 +14,7 @@ from generator.results.lookup import Lookup
 from generator.site.evidence import Group
 from generator.site.sheet import Sheet
 from generator.site.tables import Record
+from generator.source import defaults
 from generator.source.settings import SiteSettings
 
 COLUMNS = ["panel", "series", "x", "row", "share", "mean", "count", "total", "low", "high"]
@@ -133,7 +134,12 @@ def merge(all_series: Sequence[Series]) -> list[Panel]:
 
 
 def widest_gap(panels: Sequence[Panel]) -> str:
-    marks = [(panel, mark) for panel in panels for mark in panel.marks if mark.y.count is not None]
+    marks = [
+        (panel, mark)
+        for panel in panels
+        for mark in panel.marks
+        if mark.y.count is not None and defaults.NO_THEME not in (mark.x, mark.row)
+    ]
     clear = [
         (panel, first, second)
         for (panel, first), (other, second) in combinations(marks, 2)

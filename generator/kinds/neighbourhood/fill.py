@@ -61,7 +61,7 @@ def _cores(results: Results, zone: ZoneSample) -> str:
         return _at_most(math.log10(measures.tokens) + log10_cap(degrees, measures.width))
 
     return (
-        "Call a word’s core the directions from the centroid that are within its half-life of it. "
+        "A word’s core is the cone around its direction that reaches out to its half-life. "
         f"The widest here, that of {terms.name(widest)}, reaches {angle}. If all "
         f"{zone.measures.tokens:,} tokens had cores so wide, then in {zone.measures.width:,} "
         f"dimensions they would fill at most {filled(angle.value)} of the zone, or "
@@ -84,6 +84,6 @@ def _fringes(kept: int, total: int, places: int) -> str:
     extent = f"from {display.percent(low)} to" if low >= 0.0005 else "at most"
     return (
         f"Of random points in the zone, {found} keep the meaning of the word nearest to them, "
-        f"where chance would give {display.percent(chance)}. So {extent} {display.percent(high)} "
-        "of the zone does so by more than chance."
+        f"where chance would give {display.percent(chance)}. The excess over chance is {extent} "
+        f"{display.percent(high)} of the zone."
     )

@@ -62,13 +62,13 @@ def _oscillation(centres: list[Centre]) -> str:
     seen = f"In {measures}, a centre’s count rises at {rises.rising:,} of the {steps}."
     if rises.p >= terms.SIGNIFICANT:
         return (
-            f"{seen} Sampling noise around curves that only fall would do as much "
+            f"{seen} Chance alone would do as much to curves that only fall "
             f"({terms.p_value(rises.p)}), so there is no evidence of an oscillation."
         )
     centre, metric = curves[rises.worst]
     whose = centre.label if centre.noken is not None else terms.name(centre)
     return (
-        f"{seen} That is more than sampling noise around curves that only fall explains "
+        f"{seen} That is more than chance would do to curves that only fall "
         f"({terms.p_value(rises.p)}). The clearest rise is in {terms.SHORT[metric]}, for {whose}."
     )
 

@@ -88,7 +88,7 @@ def _at_one_distance(cohort: Cohort, metric: Metric) -> str:
     verdict = "The data cannot tell them apart"
     if normalised.differs_from(plain):
         winner = "normalised" if normalised.value > plain.value else "plain"
-        verdict = f"So at equal distance more survives {winner} noise"
+        verdict = f"So at equal distance, {winner} noise destroys less"
     return (
         f"At a real distance of {_distance(cohort, turned, 'normalised'):.2f}, "
         f"{terms.SUBJECTS[metric]} is {normalised} after normalised noise and {plain} after plain "
@@ -139,7 +139,7 @@ def _paired(cohort: Cohort, metric: Metric) -> str:
     verdict = "The data cannot tell them apart"
     if p < terms.SIGNIFICANT:
         winner = "normalised" if better > worse else "plain"
-        verdict = f"So at equal angle more survives {winner} noise"
+        verdict = f"So at equal angle, {winner} noise destroys less"
     return (
         f"Of {display.plural(len(gains), 'pair')} of points in the same direction from the "
         f"centroid, the normalised one does better in {better:,} and the plain one in {worse:,} "
