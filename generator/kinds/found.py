@@ -1,11 +1,9 @@
 """Themes that are found in definitions, as token zones, strata and comparisons all show them."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from statistics import fmean
 from typing import TypeVar
 
@@ -13,29 +11,26 @@ import numpy as np
 
 from generator.basics import display
 from generator.basics.links import Link
-from generator.basics.sealed import WITHHELD, Sealed
+from generator.basics.sealed import Sealed
 from generator.draw.panels import Axis, Mark, Panel
 from generator.model.identity import ModelId
-from generator.questions.theming import Fitted, FitThemes, MeasureSameness, Theming
+from generator.questions.theming import FitThemes, MeasureSameness, Theming
 from generator.results.lookup import Lookup
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
 from generator.space import statistics
 from generator.space.definition import Definition
-from generator.space.found_themes import UNPLACED, bare
-from generator.space.keywords import matcher
+from generator.space.found_themes import UNPLACED
 from generator.space.statistics import Estimate, share
 from generator.space.table import Array
+from generator.space.theme_titles import choose
 
 X = TypeVar("X", float, str)
 SECTION = "the found themes"
 WORDS = "Real words"
 RADIUS = Axis("Radius", "token radii")
 DOTS = "Each dot leads to its definitions, and its area is their share"
-REPETITION = "repetition"
-DENIAL, MOSTLY = re.compile(r"\bnot\b"), 0.8
-BORNE_OUT = 0.3
 EXAMPLES = (0, 0.33, 0.67)  # how far down a theme each is, from its most typical definition
 FEWEST_FOR_SAMENESS = 10
 
@@ -81,7 +76,7 @@ class Found:
         made: dict[int, Theme] = {}
         for number in sorted(range(len(theming.themes)), key=lambda n: -len(members[n])):
             fitted, taken = theming.themes[number], [theme.name for theme in made.values()]
-            name = self._name(fitted, members[number], [NO_THEME.name, *taken])
+            name = choose(fitted.names, self._distinct, members[number], [NO_THEME.name, *taken])
             made[number] = Theme(name, fitted.stability, self._examples(members[number]))
         self.themes = list(made.values())  # the commonest first
         made[UNPLACED] = NO_THEME
@@ -197,20 +192,6 @@ class Found:
                 members[self.theme(definition), batch].append(definition)
         return members
 
-    def _name(self, fitted: Fitted, members: list[Definition], taken: list[str]) -> str:
-        """The best that may be shown, and that no larger theme has."""
-        names = [
-            bare(holder.text)[span.start : span.stop] or "∅"
-            for span in fitted.names
-            if not (holder := self._distinct[span.definition]).withheld
-        ] or [WITHHELD if fitted.names else REPETITION]
-        if sum(each.holds(DENIAL) for each in members) < MOSTLY * len(members):
-            names = [re.sub("^not ", "(not) ", name) for name in names]  # the encoder mixes the two
-        names = [_widened(name, names, members) for name in names]
-        numbered = (f"{names[0]} ({number})" for number in range(2, len(taken) + 2))
-        used = {name.lower() for name in taken}
-        return next(name for name in [*names, *numbered] if name.lower() not in used)
-
     def _examples(self, members: list[Definition]) -> list[str]:
         shown = [definition for definition in members if not definition.withheld]
         shown.sort(key=self.closeness, reverse=True)
@@ -234,15 +215,6 @@ def sameness(lookup: Lookup, encoder: ModelId, batches: Sequence[Batch]) -> dict
         batch: statistics.around(reply.one().mean, reply.one().error, len(batch.definitions), 1)
         for batch, reply in replies.items()
     }
-
-
-def _widened(name: str, others: list[str], members: list[Definition]) -> str:
-    """A name that few of its theme's definitions bear out is joined by one that says more."""
-    *_, last = words = name.split()
-    if sum(each.holds(matcher([last])) for each in members) >= BORNE_OUT * len(members):
-        return name
-    unlike = (other for other in others if set(other.split()).isdisjoint([*words, "person"]))
-    return ", ".join([name, *islice(unlike, 1)])
 
 
 def _tally(batches: Sequence[Batch]) -> tuple[dict[Sealed[str], int], list[Definition]]:
