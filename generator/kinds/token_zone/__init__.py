@@ -11,6 +11,7 @@ from generator.kinds.found import SECTION, WORDS, Batch
 from generator.kinds.kind import Comparable
 from generator.kinds.token_zone import meanings
 from generator.kinds.token_zone.meanings import Meanings
+from generator.questions.likening import NearestWord
 from generator.questions.measuring import Measure, Measures
 from generator.questions.theming import FitThemes
 from generator.results.lookup import Lookup, Reply
@@ -67,15 +68,19 @@ class TokenZone(Comparable[Sampled]):
         measures = lookup.ask(Measure(lookup.model))
         return Sampled(definitions.all(), measures.one())
 
+    @property
+    def _control_size(self) -> int:
+        return min(max(self.samples // POINTS_A_WORD, FEWEST_WORDS), MOST_WORDS, self.samples)
+
     def control(self, lookup: Lookup) -> Reply[Definition]:
-        count = min(max(self.samples // POINTS_A_WORD, FEWEST_WORDS), MOST_WORDS, self.samples)
-        return self.define(lookup, RealWords(self.seed), count)
+        return self.define(lookup, RealWords(self.seed), self._control_size)
 
     def _meanings(self, lookup: Lookup) -> Meanings:
         encoder, control = lookup.encoder, self.control(lookup)
+        spelt = lookup.ask(NearestWord(lookup.model, RealWords(self.seed), self._control_size))
         (points,) = self.batches(self.sample(lookup))
         words = Batch(WORDS, control.all(), is_control=True)
-        return meanings.compute(lookup, encoder, points, words)
+        return meanings.compute(lookup, encoder, points, words, spelt.all())
 
     def batches(self, results: Sampled) -> list[Batch]:
         return [Batch("Random points", results.definitions)]

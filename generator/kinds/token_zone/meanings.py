@@ -9,6 +9,7 @@ from generator.kinds.token_zone import void_map
 from generator.model.identity import ModelId
 from generator.results.lookup import Lookup
 from generator.site.sheet import Sheet
+from generator.space.definition import Definition
 from generator.space.statistics import Estimate
 
 
@@ -17,6 +18,7 @@ class Meanings:
     found: Found
     points: Batch
     words: Batch
+    spelt: list[Definition]  # the words themselves, as the gate lets them through
     sameness: dict[Batch, Estimate]
     mapped: void_map.Mapped
 
@@ -24,7 +26,10 @@ class Meanings:
         def side(batch: Batch) -> dict[str, object]:
             return {"placed": self.found.placed(batch), "sameness": self.sameness.get(batch)}
 
-        words = [self.found.labelled(definition) for definition in self.words.definitions]
+        words = [
+            {"word": word.text, **self.found.labelled(definition)}
+            for word, definition in zip(self.spelt, self.words.definitions, strict=True)
+        ]
         return {
             "found_themes": self.found,
             **side(self.points),
@@ -32,11 +37,13 @@ class Meanings:
         }
 
 
-def compute(lookup: Lookup, encoder: ModelId, points: Batch, words: Batch) -> Meanings:
+def compute(
+    lookup: Lookup, encoder: ModelId, points: Batch, words: Batch, spelt: list[Definition]
+) -> Meanings:
     themes = found.find(lookup, encoder, [points, words])
     sameness = found.sameness(lookup, encoder, [points, words])
     mapped = void_map.compute(lookup, encoder, themes, points)
-    return Meanings(themes, points, words, sameness, mapped)
+    return Meanings(themes, points, words, spelt, sameness, mapped)
 
 
 def publish(meanings: Meanings, sheet: Sheet) -> None:
