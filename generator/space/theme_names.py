@@ -22,7 +22,6 @@ NARROW = 0.35  # a phrase that marks less than this, beside the best, fits only 
 DENIAL = re.compile(r"\bnot (in )?(an?|the) $")
 LONGEST = 7  # words
 CANDIDATES = 20  # for each theme, that the encoder reads
-OFFERED = 4  # in case the best is taken, or withheld
 # Beside a phrase's cosine with its theme, the weights of:
 MARKING = 0.5  # how well it picks out the theme's definitions
 RIVALRY = 0.5  # its cosine with the nearest other theme
@@ -69,7 +68,7 @@ def name(texts: Sequence[str], counts: Array, fit: Fit, encode: Encode) -> list[
         lengths = np.array([len(phrase.split()) for phrase in phrases])
         scores = cosines[:, theme] - RIVALRY * rivals + MARKING * marks - WORDINESS * lengths
         scores[marks**2 < NARROW * marking[phrases[0]]] -= 1
-        best = np.argsort(-scores, kind="stable")[:OFFERED]
+        best = np.argsort(-scores, kind="stable")
         names.append(tuple(own_phrases[phrases[index]][0] for index in best))
     return names
 

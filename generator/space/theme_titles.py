@@ -3,19 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 
 from generator.basics.sealed import WITHHELD
 from generator.space.definition import Definition
 from generator.space.found_themes import bare
-from generator.space.keywords import matcher
-from generator.space.theme_names import Span
+from generator.space.keywords import EMPTY_WORDS, matcher
+from generator.space.theme_names import JOINING, Span
 
 REPETITION = "repetition"
 INFINITIVE = re.compile(r"to \w+")
 DENIAL = re.compile(r"\bnot\b")
 MIXED = (0.5, 0.8)  # between these shares of denials, a membership is "(not)" one
-BORNE_OUT = 0.3  # of a theme must hold a name's last word, or it gets a second name
+BORNE_OUT = 0.25  # of a theme must hold each word of a name that stands alone
+LEADING = 4  # of the possible names, that may stand alone
+LISTED, LEAST_LISTED = 3, 0.1
 
 
 def choose(
@@ -30,8 +31,12 @@ def choose(
         for span in spans
         if not (holder := texts[span.definition]).withheld
     ]
-    names = [_widened(_denied(name, members), names, members) for name in names]
-    names = ([*_verbs(members), *names] or [WITHHELD]) if spans else [REPETITION]
+    support = {name: _support(name, members) for name in names}
+    telling = [*names[:1], *(name for name in names[1:LEADING] if name not in EMPTY_WORDS)]
+    sound = [_denied(name, members) for name in telling if support[name] >= BORNE_OUT]
+    names = [*_verbs(members), *sound[:1], *_list(support), *sound[1:], *names] or [WITHHELD]
+    if not spans:
+        names = [REPETITION]
     numbered = (f"{names[0]} ({number})" for number in range(2, len(taken) + 2))
     used = {name.lower() for name in taken}
     return next(name for name in [*names, *numbered] if name.lower() not in used)
@@ -58,10 +63,21 @@ def _denied(name: str, members: Sequence[Definition]) -> str:
     return f"(not) a {name}" if name.startswith("member") and denials > some else name
 
 
-def _widened(name: str, others: Sequence[str], members: Sequence[Definition]) -> str:
-    *_, last = words = name.split()
-    if len(words) > 3 or _share(members, matcher([last])) >= BORNE_OUT:
-        return name
-    brief = (other for other in others if len(other.split()) <= 2)
-    unlike = (other for other in brief if set(other.split()).isdisjoint([*words, "person"]))
-    return ", ".join([name, *islice(unlike, 1)])
+def _support(name: str, members: Sequence[Definition]) -> float:
+    """The share that hold its rarest word."""
+    words = [word for word in name.split() if word.lower() not in JOINING] or [name]
+    return min(_share(members, matcher([word])) for word in words)
+
+
+def _list(support: dict[str, float]) -> list[str]:
+    """For a theme that no one phrase stands for: a few short ones, that share no word."""
+    listed: list[str] = []
+    for name, share in support.items():
+        words, used = name.split(), " ".join(listed).split()
+        if (
+            len(words) <= 2
+            and share >= LEAST_LISTED
+            and set(words).isdisjoint([*used, *EMPTY_WORDS])
+        ):
+            listed.append(name)
+    return [", ".join(listed[:LISTED])] if listed else []
