@@ -63,8 +63,10 @@ class Comparison(Compared):
     def render(self, results: Results, sheet: Sheet) -> Context:
         panels = merge(results.series)
         if self.quoted:
-            marks = [*map(_either_way, results.series), *panels[0].marks, *_quoted_marks()]
-            panels[0] = replace(panels[0], marks=marks)
+            own = [_either_way(series) for series in results.series]
+            panels[0] = replace(panels[0], marks=[*own, *panels[0].marks, *_quoted_marks()])
+            shares = [f"{display.percent(mark.y.value)} for {mark.series}" for mark in own]
+            sheet.values(membership=display.listing(shares))
         self.publish(results, panels, sheet, QUOTED_NOTE if self.quoted else "")
         gap = widest_gap(panels)
         sheet.values(finding=_finding(results.joint) if results.joint else gap, gap=gap)
