@@ -9,11 +9,13 @@ import pytest
 import shapely
 from coloraide import Color
 
+from generator.draw.colour import from_hex
 from generator.draw.forms import FORMS
 from generator.kinds.artwork import new_look
 from generator.questions.interpreting import FindThemes
 from generator.space.words import Theme
 from tests.conftest import Site, snapshot
+from tests.test_art import is_grey
 from tests.test_controls import marks
 from tests.test_forms import SONNET, VERSE, check_words, outlines
 
@@ -21,6 +23,11 @@ NEW = new_look({})
 EARLIER = {"sorting": "alone", "style": "wash", "gesture": 0, "lettering": "level"}
 SEA = "The sea and the tide, a wave, a boat, the foam of the bay, an island, and one lamp."
 GARDEN = "The oak and the pine, a leaf, a fern, the moss of the hill, a garden, and one lamp."
+ODD = ("bobbin", "thimble", "quilt", "spindle", "satin", "weaver", "darning", "selvage")
+
+
+def hue(colour):
+    return Color(colour).convert("oklch")["hue"]
 
 
 def draw(site, name, text, **settings):
@@ -33,6 +40,7 @@ def studio(tmp_path_factory, tiny_model):
     site = Site(tmp_path_factory.mktemp("new-look"), tiny_model("llama"))
     draw(site, "sea", SEA)
     draw(site, "garden", GARDEN)
+    draw(site, "both", f"{SEA} {GARDEN}", form="score", style="cutout")
     draw(site, "sonnet", SONNET, form="score", style="cutout")
     draw(
         site, "one", "the", subjects={"only": {"words": ["sea"], "pigment": "#0000ff"}}, form="path"
@@ -108,6 +116,36 @@ def test_fitted_words_are_legible_and_in_their_own_shapes(studio):
         assert Color(mark.get("fill")).contrast(mark.get("stroke")) > 3
 
 
+def test_a_missed_word_of_no_subject_is_tinted_by_its_neighbours(studio):
+    data = studio.data("both")
+    hues = {subject["name"]: hue(subject["colour"]) for subject in data["subjects"]}
+    plain = [word for word in data["words"] if word["text"] == "the" and not word["foreseen"]]
+    assert {word["subject"] for word in plain} == {None}
+    assert hue(plain[0]["colour"]) == pytest.approx(hues["water"], abs=5)
+    assert hue(plain[-1]["colour"]) == pytest.approx(hues["plants and earth"], abs=5)
+    assert all(is_grey(word["colour"]) == word["foreseen"] for word in data["words"])
+    assert "A grey word was foreseen." in studio.page("both/index.html")
+    assert "of no subject" not in studio.page("both/index.html")
+    assert "of no subject" in studio.page("earlier/index.html")
+
+
+def test_a_theme_draws_its_words_together_in_colour(site, monkeypatch):
+    def spread():
+        words = [word for word in site.data("odd")["words"] if word["text"] in ODD]
+        subjects = [word["subject"] for word in words]
+        return from_hex(*(word["colour"] for word in words)).var(axis=0).sum(), subjects
+
+    draw(site, "odd", f"{SEA} {' '.join(ODD)}", form="score", style="cutout")
+    monkeypatch.setattr(FindThemes, "answer", lambda *_: ())
+    site.run()
+    apart, subjects = spread()
+    monkeypatch.setattr(FindThemes, "answer", lambda *_: (Theme("a craft.", ODD, 1),))
+    site.run("--fresh")
+    together, subjects_after = spread()
+    assert together < 0.6 * apart
+    assert subjects_after == subjects
+
+
 def test_a_private_text_shows_neither_its_words_nor_their_second_subjects(site):
     for form in ("territories", "path"):
         draw(site, form, "A quillamander " + SEA, form=form, style="cutout", publish_text=False)
@@ -116,6 +154,7 @@ def test_a_private_text_shows_neither_its_words_nor_their_second_subjects(site):
     for form in ("territories", "path"):
         data = site.data(form)
         assert "<text" not in site.page(f"{form}/art.svg")
+        assert "An uncoloured word was foreseen, or has none." in site.page(f"{form}/index.html")
         # Four levels of surprise for each subject, and grey.
         assert len({cell["colour"] for cell in data["tokens"]}) <= 4 * len(data["subjects"]) + 1
 

@@ -21,6 +21,7 @@ SIGNAL = [
     *("#b1143b", "#894eb1", "#761400", "#00273b", "#146262", "#89b1d8"),
 ]
 PALE, DEEP = 0.62, 0.6  # the strength of the mildest miss, and the surprise at which it is whole
+TINTS = (0.35, 0.7)  # the same two strengths, for a word whose colour is all borrowed
 KIN = 0.55  # how far the second subject of a palette's pigment goes towards its natural one
 APART = 0.13  # the least difference of lightness between the two, and between each and the ground
 
@@ -40,7 +41,7 @@ class Tones:
 
     @classmethod
     def of_subjects(cls, words: WordColumns, pigments: Sequence[str], palette: Palette) -> "Tones":
-        """A word with no subject, or with no surprise, is neutral."""
+        """A word with no surprise is neutral, as is one with no subject and no borrowed colour."""
         subjects, surprise, only = words.subjects, words.surprise, np.eye(len(pigments))
         pure = from_hex(*pigments)
         # Opposite hues would mix to a grey, which is the colour of the foreseen.
@@ -49,10 +50,13 @@ class Tones:
         )
         leanings = words.leanings * (1 - 0.25 * opposed)
         parts = only[subjects] + leanings[:, None] * (only[words.seconds] - only[subjects])
+        parts = (1 - words.borrowed.sum(axis=1, keepdims=True)) * parts + words.borrowed
         mixed = blend(parts, pure)
         force = np.interp(surprise, [0, DEEP], [PALE, 1]) * (subjects >= 0) * (surprise > 0)
+        force = np.where(words.tinted, np.interp(surprise, [0, DEEP], TINTS), force)
+        chief = np.where(words.tinted, words.borrowed.argmax(axis=1), subjects)
         lab = palette.neutral + force[:, None] * (mixed - palette.neutral)
-        return cls(lab, force, _pens(pigments, subjects, force, palette), np.zeros_like(lab))
+        return cls(lab, force, _pens(pigments, chief, force, palette), np.zeros_like(lab))
 
     def followed_by(self, other: "Tones") -> "Tones":
         return Tones(

@@ -60,11 +60,15 @@ class Sorted:
     seconds: tuple[int, ...] = ()
     leanings: tuple[float, ...] = ()
 
+    @property
+    def in_context(self) -> bool:
+        return bool(self.needs)
+
     def columns(self, split: SplitText) -> WordColumns:
         """For each use of a word in the text."""
         entries = split.entries
         nearest = np.array(self.nearest)[entries]
-        if self.needs:
+        if self.in_context:
             surprise = np.maximum(split.surprise, KNOWN_SURPRISE if split.known else 0)
             has_subject = surprise >= np.array(self.needs)[entries]
         else:
@@ -76,6 +80,7 @@ class Sorted:
             nearest=nearest,
             seconds=np.array(self.seconds or self.nearest)[entries],
             leanings=np.array(self.leanings or [0.0] * len(self.nearest))[entries],
+            borrowed=np.zeros((len(entries), len(self.homes))),
             places=np.array(self.places)[entries],
             homes=np.array(self.homes)[nearest],
             entries=entries,

@@ -22,6 +22,7 @@ from generator.questions.question import M, Question
 from generator.questions.suspecting import Suspect, Suspects
 from generator.results import private_words
 from generator.space.axes import Reading
+from generator.space.borrowing import borrow
 from generator.space.definition import Definition
 from generator.space.passage import Occurrence, Passage, Word, Words
 from generator.space.words import NONE, Spans, SplitText, Theme
@@ -93,6 +94,8 @@ class Gate:
             for theme in themes
         )
         shown = tuple(_shown_words(passage, split, themes))
+        if sorted_.in_context:  # never a private text, whose tints would tell what stands by what
+            columns = borrow(columns, np.array([word.theme for word in shown]))
         ending = split.text[split.ends[-1] :]
         return Words(shown, ending, screened, split.known, columns, Sealed(owners))
 

@@ -8,7 +8,7 @@ import numpy as np
 from generator.basics.sealed import Sealed
 from generator.space.axes import Reading
 from generator.space.table import Array
-from generator.space.words import Spans, Theme
+from generator.space.words import NONE, Spans, Theme
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +57,17 @@ class WordColumns:
     nearest: Array  # the nearest subject, however poor the fit
     seconds: Array  # the next nearest
     leanings: Array  # towards that one, from 0 to a half
+    borrowed: Array  # [words, subjects]: the shares of its colour that come from its company
     places: Array  # [words, 2], on the map that all texts share
     homes: Array  # [words, 2]: the middle of the nearest subject's region
     entries: Array  # the same number for each use of one word
     bands: Array
     stanzas: Array
+
+    @property
+    def tinted(self) -> Array:
+        """The missed words that have no subject, and a borrowed colour."""
+        return np.asarray((self.subjects == NONE) & self.borrowed.any(axis=1) & (self.surprise > 0))
 
     def take(self, indices: Array) -> Self:
         columns = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}

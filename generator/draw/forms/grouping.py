@@ -44,10 +44,13 @@ def merge(marks: Marks, owners: Array) -> Marks:
     bands = _passages(marks, MOST_BANDS)[firsts]
     mixed = np.bincount(owners, marks.entries != merged.entries[owners]) > 0
     leanings = np.where(mixed, 0, merged.leanings)
-    surprise = mean(marks.surprise)
-    return replace(
-        merged, ink=ink, surprise=surprise, leanings=leanings, places=places, bands=bands
-    )
+    borrowed = np.where((mixed & merged.loud)[:, None], 0, merged.borrowed)
+    # The quiet take the commonest of their words' tints, since the mean of many would be mud.
+    tints = np.column_stack([mean(shares) for shares in marks.borrowed.T])
+    commonest = np.eye(tints.shape[1])[tints.argmax(axis=1)]
+    borrowed[merged.tinted] = commonest[merged.tinted]
+    merged = replace(merged, leanings=leanings, borrowed=borrowed)
+    return replace(merged, ink=ink, surprise=mean(marks.surprise), places=places, bands=bands)
 
 
 def by_word(marks: Marks) -> Array:

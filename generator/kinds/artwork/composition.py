@@ -53,6 +53,11 @@ class Composition:
         """Whether the text is so long that cells are shared."""
         raise NotImplementedError
 
+    @property
+    def tinted(self) -> bool:
+        """Whether its missed words of no subject have a borrowed colour, rather than grey."""
+        return bool(self.words and not self.colouring and self.words.columns.tinted.any())
+
     def token_colours(self, look: Look) -> list[str]:
         raise NotImplementedError
 

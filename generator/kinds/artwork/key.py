@@ -7,6 +7,8 @@ import numpy as np
 
 from generator.basics.sealed import WITHHELD
 from generator.draw.palettes import Palette
+from generator.kinds.artwork.composition import Composition
+from generator.kinds.artwork.word_marks import WordMarks
 from generator.space.passage import Words
 from generator.space.words import NONE, dictionary_form
 
@@ -42,6 +44,13 @@ def subjects(words: Words, names: Sequence[str], pigments: Sequence[str]) -> lis
             share = round(float(columns.surprise[own].sum() / total), 4)
             found.append(Subject(name, pigment, share, list(dict.fromkeys(spelt))[:EXAMPLES]))
     return sorted(found, key=lambda subject: -subject.share)
+
+
+def grey_label(work: Composition, foreseen: str) -> str:
+    """What is grey in a picture by subject. `foreseen` is the word to use for a right guess."""
+    if not work.tinted:
+        return f"{foreseen}, or of no subject"
+    return foreseen if isinstance(work, WordMarks) else f"{foreseen}, or not a word"
 
 
 def themes(words: Words, pigments: Sequence[str], palette: Palette) -> list[ColouredTheme]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from generator.basics import display
 from generator.draw.canvas import Picture
 from generator.kinds.artwork.composition import Composition
-from generator.kinds.artwork.key import ColouredTheme, Subject
+from generator.kinds.artwork.key import ColouredTheme, Subject, grey_label
 from generator.kinds.artwork.legend import AxisEnd, Pair, WordCluster, words_of
 from generator.kinds.artwork.reader import Key
 from generator.kinds.artwork.records import Unit
@@ -44,7 +44,8 @@ class Explained:
         if work.colouring:
             colours = _differences(self._all(AxisEnd), picture)
         else:
-            colours = _subjects(self._all(Subject), picture)
+            grey = _grey(grey_label(work, "foreseen"), picture)
+            colours = [*_subjects(self._all(Subject), picture), grey]
         themes = _themes(self._all(ColouredTheme) if work.words else self._clusters, units)
         return Key([light for light in colours if light.cells], themes)
 
@@ -63,11 +64,11 @@ def quotable(token: str) -> str:
 def _subjects(subjects: Sequence[Subject], picture: Picture) -> list[Light]:
     lights = []
     for subject in subjects:
-        share = f"{display.percent(subject.share)} of the coloured words’ surprise"
+        share = f"{display.percent(subject.share)} of the subjects’ surprise"
         note = f"{share}: {', '.join(subject.words)}." if subject.words else f"{share}."
         cells = _painted_in(subject.colour, picture)
         lights.append(Light(slug(subject.name), subject.name, subject.colour, note, cells))
-    return [*lights, _grey("foreseen, or no subject", picture)]
+    return lights
 
 
 def _differences(ends: Sequence[AxisEnd], picture: Picture) -> list[Light]:

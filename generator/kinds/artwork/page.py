@@ -66,7 +66,7 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> Context:
     viewer = art.publish_picture(picture, sheet, readouts, _caption(art, work, picture))
     studies.publish(art, work, sheet)
     first_part = reader.publish(viewer, keyed.key(work, picture, units), sheet)
-    return {"reader": first_part, "explained": explained}
+    return {"reader": first_part, "explained": explained, "tinted": work.tinted}
 
 
 Explanation = legend.AxisEnd | legend.WordCluster | key.Subject | key.ColouredTheme
@@ -155,6 +155,11 @@ def _caption(art: Artwork, work: Composition, picture: Picture) -> str:
             sentences.append("The larger a cell, the more it surprised the model.")
     if work.colouring:
         sentences.append("Grey was foreseen; colour shows how a token departs from the prediction.")
+    elif work.tinted:
+        sentences.append(
+            "Colour is a word’s subject, and a word that has none takes a tint from its company. "
+            "A grey word was foreseen."
+        )
     else:
         sentences.append(
             "Colour is a word’s subject. An uncoloured word was foreseen, or has none."

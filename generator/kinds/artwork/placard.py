@@ -82,6 +82,8 @@ def guide(art: Artwork, work: Composition) -> str:
         shapes = "Each shape is one piece of the text."
     if work.colouring:
         return f"{shapes} Colour shows the way in which a guess went wrong."
+    if work.tinted:
+        return f"{shapes} Colour shows what a word is about, or else what it stands among."
     return f"{shapes} Colour shows what a word is about."
 
 
@@ -90,7 +92,7 @@ def _key(art: Artwork, work: Composition, picture: Picture) -> list[KeyEntry]:
     if work.words and not work.colouring:
         subjects = key.subjects(work.words, art.subject_names, work.pigments(palette))
         entries = [KeyEntry(subject.colour, subject.name, subject.words) for subject in subjects]
-        return [*entries, KeyEntry(palette.neutral_hex, "guessed, or of no subject")]
+        return [*entries, KeyEntry(palette.neutral_hex, key.grey_label(work, "guessed"))]
     shown = work.passage.shown
     ends = legend.axis_ends(shown, work.axes(art.grammar), palette) if shown else []
     entries = [KeyEntry(end.colour, "", _examples(end)) for end in ends]

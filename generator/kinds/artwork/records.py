@@ -117,7 +117,9 @@ def words(work: Composition, picture: Picture, subjects: list[str]) -> list[Draw
     columns, cells = work.words.columns, work.word_cells.tolist()
     names = [None if number == NONE else subjects[number] for number in columns.subjects.tolist()]
     colours = [picture.colours[cell] for cell in cells]
-    coloured = ((picture.tones.strength[cells] > 0) & ~columns.foreseen).tolist()
+    # If the tinted words were marked in the text too, hardly a word would be left plain.
+    unmarked = columns.foreseen | (columns.tinted & work.tinted)
+    coloured = ((picture.tones.strength[cells] > 0) & ~unmarked).tolist()
     surprises = columns.surprise.tolist()
     return list(map(DrawnWord, work.words.shown, surprises, names, colours, cells, coloured))
 

@@ -25,7 +25,9 @@ from generator.kinds.artwork.word_marks import WordMarks
 from generator.kinds.draft import Side
 from generator.kinds.placard import KeyEntry, Placard, Reading, Wording
 from generator.space.drafts import SHARED, Merged
+from generator.space.passage import Words
 from generator.space.table import Array
+from generator.space.words import NONE
 
 if TYPE_CHECKING:
     from generator.kinds.artwork import Artwork
@@ -41,7 +43,8 @@ def paint_side(
     if not merged:
         picture = work.paint(look)
         return Side(picture, describe(art, work, picture, look), [True] * len(work.words.shown))
-    shared = work.passage, merged.words, None, work.own_pigments, work.form, work.inscribed
+    words = _untinted(merged.words)
+    shared = work.passage, words, None, work.own_pigments, work.form, work.inscribed
     marks, places = SideMarks(*shared, drafts=merged.drafts, own=draft), merged.places[draft]
     picture, changed = marks.paint(look), (merged.drafts[places] != SHARED).tolist()
     readings = []
@@ -59,6 +62,13 @@ def paint_side(
         controls=look.controls,
     )
     return Side(picture, placard, changed)
+
+
+def _untinted(words: Words) -> Words:
+    """Words of no subject stay grey here, or slate if they changed, so that changes stand out."""
+    columns = words.columns
+    borrowed = np.where((columns.subjects == NONE)[:, None], 0, columns.borrowed)
+    return replace(words, columns=replace(columns, borrowed=borrowed))
 
 
 def _key(art: Artwork, marks: SideMarks, palette: Palette) -> list[KeyEntry]:

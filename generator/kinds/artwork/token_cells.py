@@ -71,7 +71,9 @@ class TokenCells(Composition):
         word = self.word_owners[self._firsts]
         columns = self.words.columns.take(word)
         subjects = np.where(word == NONE, NONE, columns.subjects)
-        return self.subject_tones(replace(columns, subjects=subjects), look.palette)
+        borrowed = np.where((word == NONE)[:, None], 0, columns.borrowed)
+        columns = replace(columns, subjects=subjects, borrowed=borrowed)
+        return self.subject_tones(columns, look.palette)
 
     @cached_property
     def _firsts(self) -> Array:
