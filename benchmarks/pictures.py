@@ -35,7 +35,7 @@ TEXTS = Path(__file__).parent / "texts"
 ADDED = {"perhaps": 0.5, "lantern": 0.3}  # a word, and how far into the text it goes
 SIDE, FINER = 24, 8
 PLANTED = 15
-# Model-written, and not used in tuning. Each text gets one theme of each sort.
+# Model-written. They tuned `borrowing.py`, in other texts. Each text gets one theme of each sort.
 THEMES = {
     "within": [  # one general subject
         "robin wren eagle hawk heron swan goose pigeon parrot penguin falcon finch thrush gull "
