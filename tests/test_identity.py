@@ -15,6 +15,8 @@ FIRST_RELEASE = ROOT / "tests" / "first-release"  # made by that release; never 
 @pytest.fixture
 def old(tmp_path):
     shutil.copytree(FIRST_RELEASE, tmp_path / "site_src")
+    with (tmp_path / "site_src/site.toml").open("a") as settings:
+        settings.write("encoder = false\n")  # so that only the model's own answers are at stake
     return Site(tmp_path)
 
 
