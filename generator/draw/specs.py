@@ -194,8 +194,8 @@ def _grid(panel: Panel, size: Size, value: Spec, colour: Spec) -> Spec:
     legend |= {"titleFontSize": TEXT, "symbolFillColor": FAINT, "symbolStrokeWidth": 0}
     legend |= {"values": [step for step in (0.01, 0.1, 0.5) if step <= top]}
     encoding = {
-        "x": x | {"scale": {"type": "point", "domain": columns, "padding": 0.5}},
-        "y": y | {"scale": {"type": "point", "domain": rows, "padding": 0.7}},
+        "x": x | {"scale": {"type": "point", "domain": columns, "padding": 0.5, "round": True}},
+        "y": y | {"scale": {"type": "point", "domain": rows, "padding": 0.7, "round": True}},
         "size": area | {"scale": {"domain": [0, top], "range": [0, largest]}, "legend": legend},
         "color": colour,
     }
