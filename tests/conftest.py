@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import numpy as np
 import pytest
 import tomlkit
 from click.testing import CliRunner
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
@@ -19,6 +21,7 @@ from generator import cli
 from tests import tiny
 
 ROOT = Path(__file__).parent.parent
+IS_WORKER = "PYTEST_XDIST_WORKER" in os.environ
 SHOWCASE = ROOT / "site_src"
 POEM = (SHOWCASE / "texts" / "low-water.txt").read_text("utf-8").strip()
 
@@ -166,12 +169,16 @@ def render_in_this_process(monkeypatch):
 @pytest.fixture(scope="session")
 def showcase(tmp_path_factory):
     """The showcase, built from its stored results as in a fresh clone with no network."""
-    folder = tmp_path_factory.mktemp("showcase")
-    shutil.copytree(SHOWCASE, folder / "site_src")
-    built = Site(folder)
-    outcome = built.process(env={"HF_HUB_OFFLINE": "1", "HF_HOME": str(folder / "empty")})
-    assert outcome.code == 0, outcome.text
-    assert "compute" not in outcome.text
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if IS_WORKER else base) / "showcase"  # the workers share one
+    built, log = Site(folder), folder / "build.log"
+    with FileLock(folder / "lock"):
+        if not log.exists():
+            shutil.copytree(SHOWCASE, built.source, dirs_exist_ok=True)
+            outcome = built.process(env={"HF_HUB_OFFLINE": "1", "HF_HOME": str(folder / "empty")})
+            assert outcome.code == 0, outcome.text
+            log.write_text(outcome.text, "utf-8")
+    assert not re.search("compute|left out", log.read_text("utf-8"))
     return built
 
 
