@@ -72,7 +72,8 @@ def test_the_showcases_artworks(showcase):
         spelt = re.escape(word.strip()).replace("'", "['’]")
         assert not any(map(str.isalnum, word)) or re.search(rf"(?i)\b{spelt}\b", text)
     sheet = list((showcase.gallery / "four-seasons/sheet").iterdir())
-    assert len(sheet) == len(STYLES) * (len(PALETTES) + 1)  # and the showcase's own
+    # With the showcase's own palette, each as a swatch and enlarged.
+    assert len(sheet) == 2 * len(STYLES) * (len(PALETTES) + 1)
 
 
 @pytest.fixture(scope="module")

@@ -135,7 +135,7 @@ def test_a_notebook_is_shown_progress(model, monkeypatch, capsys):
         (lambda model: model.picture("A heron", style="glas"), "Did you mean `glass`?"),
         (lambda model: model.picture("A heron", palete="clear"), "Did you mean `palette`?"),
         (lambda model: model.picture(" \n"), "text: is empty"),
-        (lambda model: model.picture("A heron").save("a.doc"), "Use .svg, .pdf or .png"),
+        (lambda model: model.picture("A heron").save("a.doc"), "Use one of .pdf, .png, .svg, .mp4"),
         (lambda model: model.define(np.ones(5)), "5 wide, but this model's are 32"),
         (lambda model: model.define(np.full(32, np.nan)), "holds NaN"),
         (lambda model: model.define([None]), "None is not a point"),

@@ -59,7 +59,7 @@ def test_metrics_follow_from_the_definitions(showcase):
                 pairs = (zip(d["token_ids"], reference, strict=False) for d in found)
                 shared = [len(list(itertools.takewhile(lambda p: p[0] == p[1], x))) for x in pairs]
                 assert level["mean_shared_tokens"] == pytest.approx(np.mean(shared))
-                own = re.compile(rf"\b{centre['label'].strip()}", re.I)
+                own = re.compile(rf"\b{centre['label'].strip()}s?\b", re.I)
                 assert level["circular"] == sum(bool(own.search(d["text"])) for d in found)
 
 

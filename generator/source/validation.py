@@ -85,7 +85,7 @@ def _explain(error: ErrorDetails, settings: type[BaseModel]) -> tuple[str, str]:
             return "unknown key.", suggest(key, settings.model_fields)
         known = _keys_within(settings.model_fields[key].annotation)
         if close := difflib.get_close_matches(inner[-1].lower(), known, n=1, cutoff=0.7):
-            return f"`{inner[-1]}` is an unknown key.", suggest(inner[-1], close)
+            return "unknown key.", suggest(inner[-1], close)
         return "unknown key.", "Remove it. Keys after a [table] line belong to that table."
     if error["type"] == "missing":
         return "is missing.", "Add it."
