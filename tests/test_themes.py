@@ -151,6 +151,11 @@ def test_themes_are_stored_withheld_and_built_without_model_or_encoder(study, mo
     assert b"xyzzy" in b"".join(snapshot(study.gallery).values())
     assert "Every stored result is in use" in study.run("prune")
 
+    stored = study.blocks()
+    study.configure(encoder="another/encoder", length=4)
+    study.run("prune", "--yes")
+    assert study.blocks() == stored
+
     shutil.rmtree(study.encoder)
     monkeypatch.delattr("generator.build.models.Models.answering")
     study.configure(encoder=study.encoder, length=4, withhold=["xyzzy"])

@@ -13,14 +13,15 @@ def prune(source: Path, delete: bool) -> None:
     for name, exhibit in project.site.exhibits.items():
         survey = project.survey(name)
         if survey.missing or survey.left_out:
-            unfinished.append(exhibit)
+            unfinished.append((exhibit, survey))
             # A block that another overlaps is wanted if that one proves to be damaged.
             for question in survey.asked:
                 unused -= set(project.store.addresses(question.key))
         not_read -= survey.used.keys()
     unused &= not_read
-    for exhibit in unfinished:
-        if doubtful := {a for a in unused if exhibit.settings.may_ask_later(a.folder)}:
+    for exhibit, survey in unfinished:
+        is_blind = survey.pinned_encoder is None  # so it has not even begun to ask for meanings
+        if doubtful := {a for a in unused if is_blind or exhibit.settings.may_ask_later(a.folder)}:
             unused -= doubtful
             command = "noken serve --drafts" if exhibit.settings.draft else "noken"
             terminal.say(
