@@ -69,20 +69,23 @@ class Comparison(Compared):
             sheet.values(membership=display.listing(shares))
         self.publish(results, panels, sheet, QUOTED_NOTE if self.quoted else "")
         gap = widest_gap(panels)
-        sheet.values(finding=_finding(results.joint) if results.joint else gap, gap=gap)
+        sheet.values(finding=gap, gap=gap)
+        if results.joint and results.joint.is_telling:
+            sheet.values(finding=_finding(results.joint))
         return {"compared": results.series, "joint": results.joint}
 
 
 def _finding(joint: Joint) -> str:
     first, *others = joint.summaries
     shifts = {each.label: each.shift for each in others if each.shift}
-    if not shifts:
-        return widest_gap([joint.gaps()])
-    label = max(shifts, key=lambda label: shifts[label].share)
-    if not shifts[label].is_real:
-        return "Sorted into one set of themes, they differ by no more than chance would make them."
+    real = {label: shift.share for label, shift in shifts.items() if shift.is_real}
+    if not real:
+        return (
+            f"In their themes, none differs from {first.label} by more than chance would make it."
+        )
+    label = max(real, key=real.__getitem__)
     return (
-        f"For {label} to match {first.label}, {display.percent(shifts[label].share)} of its "
+        f"For {label} to match {first.label}, {display.percent(real[label])} of its "
         f"definitions would have to change theme. {widest_gap([joint.gaps()])}"
     )
 

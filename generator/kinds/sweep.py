@@ -111,8 +111,10 @@ class Sweep(Compared):
         gap = widest_gap(panels)
         sheet.values(finding=_agreement(first, others), gap=gap)
         if results.joint:
+            sheet.values(holds=_holds(results.joint))
+        if results.joint and results.joint.is_telling:
             changes = [self._changes[series.exhibit] for series in others]
-            sheet.values(finding=_shifts(results.joint, changes), holds=_holds(results.joint))
+            sheet.values(finding=_shifts(results.joint, changes))
         return {"compared": results.series, "joint": results.joint}
 
     @property
@@ -154,7 +156,8 @@ def _agreement(first: Series, others: list[Series]) -> str:
 
     base, parts = by_place(first.panels[0]), []
     for series in others:
-        own = by_place(series.panels[0])
+        alike = [panel for panel in series.panels if panel.title == first.panels[0].title]
+        own = by_place(alike[0]) if alike else {}
         shared = base.keys() & own.keys()
         agreeing = sum(not own[place].y.differs_from(base[place].y) for place in shared)
         parts.append(f"{agreeing} of {len(shared)} for {series.label}")

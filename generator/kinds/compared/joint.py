@@ -55,6 +55,12 @@ class Joint:
     def summaries(self) -> list[Summary]:
         return [self._summarise(label) for label in self.batches]
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether the themes can head the page: there are some, and the series have equal radii."""
+        radii = {tuple(batch.radius for batch in own) for own in self.batches.values()}
+        return bool(self.found.themes) and len(radii) == 1
+
     def gaps(self) -> Panel:
         """Each series' share of each theme, to be searched for the widest gap."""
         marks = [
@@ -84,8 +90,8 @@ class Joint:
             "series",
             sheet.part("series_table", summaries=self.summaries),
             "A series’ shift is the share of its definitions that would have to change theme for "
-            "it to match the first. In brackets is the shift that chance alone stays within, 95 "
-            "times in 100."
+            "it to match the first, at like radii. In brackets is the shift that chance alone "
+            "stays within, 95 times in 100."
             + (" Likeness is that of two definitions, from about 0 to 1." if self.controls else ""),
         )
         sheet.values(placed=self.found.placed(*self.found.batches))

@@ -146,7 +146,9 @@ class Strata(Comparable[Sampled]):
         each = f"{self.samples:,} random points at each radius"
         if found:
             found.publish(sheet)
-            sheet.values(finding=layers.describe(layered), placed=found.placed(*found.batches))
+            sheet.values(placed=found.placed(*found.batches))
+            if found.themes and len(found.batches) > 1:
+                sheet.values(finding=layers.describe(layered))
             caption = f"One set of themes, found in all the strata together. {DOTS} of {each}."
             sheet.chart("layers", [layers.panel(found, layered, sheet)], caption)
         caption = f"Variety among {each}, with 95% intervals. Each dot leads to its definitions."
