@@ -236,6 +236,8 @@ def test_each_mark_of_a_swept_neighbourhood_leads_to_its_own_series(site):
     ("settings", "message"),
     [
         ({}, "nothing to vary"),
+        ({"seed": 7}, "Write `seeds`"),
+        ({"series": [{"label": "forgot"}]}, "changes nothing"),
         ({"seeds": [0]}, "nothing to vary"),
         ({"seeds": [1, 1]}, "two series would be called `seed 1`"),
         ({"seeds": list(range(20))}, "past the limit of 8"),

@@ -73,6 +73,11 @@ class Sweep(Compared):
         (base,) = used
         if not isinstance(base, Comparable):
             raise NokenError(f"exhibit: a {base.kind} cannot be swept.", f"Name a {KINDS}.")
+        for key in ("seed", "model"):
+            if getattr(self, key) != getattr(site, key):
+                raise NokenError(f"{key}: changes no series.", f"Write `{key}s`, with a list.")
+        if any(not change.changed for change in self.series):
+            raise NokenError("series: one changes nothing.", "Give it a seed, prompt or model.")
         changes = self._real_changes(base).values()
         if not changes:
             raise NokenError(
