@@ -21,6 +21,7 @@ from generator.errors import NokenError, blame
 from generator.show import records
 from generator.show.paper import INCH, Paper
 from generator.show.request import ending_of, flag, is_given
+from generator.show.typesetting import inscriptions, require_fonts
 from generator.source.validation import suggest
 
 FORMATS = ["pdf", "svg", "png"]
@@ -81,6 +82,8 @@ def save(chart: Chart, file: Path, column: float) -> Paper:
     """`column` is in millimetres. The file's ending gives its format."""
     ending, fitted = ending_of(file, FORMATS), _fit(chart, column)
     paper = Paper(column, round(column * fitted.height / fitted.width, 2))
+    if ending != "svg":  # which leaves other scripts to whatever shows it
+        require_fonts(inscriptions(fitted.svg))
     title = display.one_line(chart.caption)
     recipe: Recipe = {"title": title, "models": list(chart.models), "column_mm": column}
 
