@@ -36,8 +36,10 @@ class Suspect:
     withheld: bool = False
 
     def as_json(self) -> dict[str, object]:
-        name = {"id": None, "text": ""} if self.withheld else {"id": self.id, "text": self.text}
-        return {**name, "score": self.score, "radius": self.radius, "nearer": self.nearer}
+        if self.withheld:  # its exact rank would name it
+            return {"id": None, "text": "", "withheld": True, "radius": round(self.radius, 1)}
+        place = {"score": self.score, "radius": self.radius, "nearer": self.nearer}
+        return {"id": self.id, "text": self.text, **place}
 
 
 @dataclass(frozen=True)
