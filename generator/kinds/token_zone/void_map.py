@@ -29,6 +29,13 @@ class Mapped:
     themes: Array  # indices into the found themes, or UNPLACED
     places: Array  # [definitions, 2]
 
+    @property
+    def shown(self) -> "Mapped":
+        """Its place among its neighbours would tell what a withheld definition says."""
+        kept = np.flatnonzero([not definition.withheld for definition in self.definitions])
+        definitions = [self.definitions[index] for index in kept]
+        return Mapped(definitions, self.counts[kept], self.themes[kept], self.places[kept])
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -54,6 +61,9 @@ def compute(lookup: Lookup, encoder: ModelId, found: Found, batch: Batch) -> Map
 
 
 def publish(mapped: Mapped, found: Found, batch: Batch, sheet: Sheet) -> None:
+    mapped = mapped.shown
+    if not mapped.definitions:
+        return
     closeness = np.array([found.closeness(definition) for definition in mapped.definitions])
     names = [theme.name for theme in found.themes]
     picture = theme_map.draw(mapped.places, mapped.counts, mapped.themes, closeness, names)
