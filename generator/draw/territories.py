@@ -69,15 +69,18 @@ def name(
     names: Sequence[str],
     lightness: Sequence[float],
     avoid: Sequence[shapely.Geometry] = (),
+    overhangs: Sequence[float] = (5,),
 ) -> None:
-    """Label the largest lands, where there is room."""
+    """Label the largest lands, where there is room with the least of the `overhangs`."""
     taken = list(avoid)
     picture.canvas.begin(font_family=SERIF, font_style="italic", text_anchor="middle")
     for index in np.argsort(-shapely.area(lands), kind="stable")[:80]:
-        free = lands[index].buffer(5).difference(shapely.union_all(taken))
         ink = DARK if lightness[index] > 0.62 else LIGHT
-        if names[index] and (box := _label(picture, names[index], free, ink)):
-            taken.append(box)
+        for overhang in overhangs if names[index] else ():
+            free = lands[index].buffer(overhang).difference(shapely.union_all(taken))
+            if box := _label(picture, names[index], free, ink):
+                taken.append(box)
+                break
 
 
 def _smooth(lands: list[shapely.Geometry], size: Array) -> list[list[Array]]:

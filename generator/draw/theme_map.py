@@ -41,7 +41,7 @@ def draw(
         canvas.path(path_of(land))
     labels = [names[theme] if theme >= 0 else "unplaced" for theme in present]
     lightness = [float(np.mean(lab[owners == land, 0])) for land in range(len(lands))]
-    territories.name(picture, lands, labels, lightness)
+    territories.name(picture, lands, labels, lightness, overhangs=(2, 10, 20, 35))
     return picture
 
 
