@@ -47,6 +47,7 @@ def is_repetition(text: str) -> bool:
     """Whether it says the same few words again and again, or no real word at all."""
     words = WORD.findall(text.lower())
     has_substance = any(len(word) > 2 and word not in EMPTY_WORDS for word in words)
+    has_substance |= not all(word.isascii() for word in words)  # those are English rules
     return 2 * len(set(words)) < len(words) or not has_substance
 
 
