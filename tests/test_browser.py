@@ -218,7 +218,7 @@ def test_search_finds_pages_texts_and_definitions(visit, showcase):
     ]:
         page.fill("#query", query)
         expect(page.locator("#results")).to_contain_text(place)
-    page.locator("#results a").first.click()
+    page.locator("#results a[href^='zone/evidence']").first.click()
     expect(page.locator("section:target li:visible").first).to_contain_text(rare)
 
 
