@@ -32,6 +32,11 @@ def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
+def model(name: str) -> str:
+    """Without its owner, or the folders above it."""
+    return name.rstrip("/").split("/")[-1]
+
+
 def percent(share: float) -> str:
     return f"{share:.1%}".replace(".0%", "%")
 

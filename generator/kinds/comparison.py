@@ -56,7 +56,7 @@ class Comparison(Compared):
 
     def labels_by_name(self, lookup: Lookup) -> dict[str, str]:
         """The author's, or else the models' names if they differ."""
-        models = [lookup.models[name].name.split("/")[-1] for name in self.exhibits]
+        models = [display.model(lookup.models[name].name) for name in self.exhibits]
         labels = self.labels or (models if len(set(models)) == len(models) else self.exhibits)
         return dict(zip(self.exhibits, labels, strict=True))
 

@@ -48,7 +48,7 @@ class Change(Settings):
             if key == "chat":
                 return "as chat" if value else "without chat"
             if key == "model":
-                return str(value).rstrip("/").split("/")[-1]
+                return display.model(str(value))
             return f"“{display.shorten(str(value), 32)}”" if key == "prompt" else f"{key} {value}"
 
         return self.label or ", ".join(show(*pair) for pair in self.changed.items())

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
+from generator.basics import display
 from generator.build.project import Project
 from generator.draw.canvas import Picture, Recipe
 from generator.errors import NokenError
@@ -65,8 +66,7 @@ class Work:
 
     @property
     def model(self) -> str:
-        """Without its owner, or the folders above it."""
-        return str(self.provenance["model"]).split("/")[-1]
+        return display.model(str(self.provenance["model"]))
 
     def recipe(self, paper: Paper) -> Recipe:
         export = {
