@@ -100,13 +100,13 @@ class Found:
     def closeness(self, definition: Definition) -> float:
         return self._closeness[definition.wording]
 
-    def share(self, theme: Theme, batch: Batch) -> Estimate:
-        return share(len(self._members[theme, batch]), len(batch.definitions))
+    def share(self, theme: Theme, *batches: Batch) -> Estimate:
+        count = sum(len(self._members[theme, batch]) for batch in batches)
+        return share(count, sum(len(batch.definitions) for batch in batches))
 
     def overall(self, theme: Theme) -> Estimate:
         """Its share of all the batches but the controls."""
-        parts = [self.share(theme, batch) for batch in self.batches if not batch.is_control]
-        return share(sum(part.count or 0 for part in parts), sum(part.total for part in parts))
+        return self.share(theme, *(batch for batch in self.batches if not batch.is_control))
 
     def counts(self, batch: Batch) -> Array:
         """In the order of `rows`."""
@@ -151,15 +151,16 @@ class Found:
         rows = [theme.name for theme in themes]
         return Panel("", "grid", axis, "Share", marks, rows=rows, columns=list(columns))
 
-    def outwards(self) -> list[Theme]:
-        """The rows, by how far from the centroid their definitions lie on the whole."""
+    def radial_panel(self, batches: Sequence[Batch], sheet: Sheet) -> Panel:
+        """Its rows go by how far from the centroid their definitions lie on the whole."""
         radii = sorted({batch.radius or 0 for batch in self.batches})
 
         def depth(theme: Theme) -> float:
             steps = [radii.index(batch.radius or 0) for batch in self.batches]
             return fmean(steps, [len(self._members[theme, batch]) for batch in self.batches])
 
-        return [*sorted(self.themes, key=depth), NO_THEME]
+        rows = [*sorted(self.themes, key=depth), NO_THEME]
+        return self.grid_panel(rows, {batch.radius or 0: batch for batch in batches}, RADIUS, sheet)
 
     def publish(self, sheet: Sheet) -> None:
         """A page for each theme, with its definitions from each batch."""

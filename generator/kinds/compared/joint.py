@@ -4,18 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from generator.basics import display
 from generator.draw.panels import Axis, Mark, Panel
 from generator.kinds import found
-from generator.kinds.found import DOTS, RADIUS, WORDS, Batch, Found, Theme
+from generator.kinds.found import DOTS, WORDS, Batch, Found, Theme
 from generator.model.identity import ModelId
 from generator.results.lookup import Lookup
 from generator.site.sheet import Sheet
 from generator.space.definition import Definition
 from generator.space.shifts import Shift, shift
-from generator.space.statistics import Estimate, share
+from generator.space.statistics import Estimate
 
 MOST_AS_BARS = 3  # series
 
@@ -97,8 +95,7 @@ class Joint:
         sheet.values(placed=self.found.placed(*self.found.batches))
 
     def _layers(self, label: str, sheet: Sheet) -> Panel:
-        columns = {batch.radius or 0: batch for batch in self.batches[label]}
-        panel = self.found.grid_panel(self.found.outwards(), columns, RADIUS, sheet)
+        panel = self.found.radial_panel(self.batches[label], sheet)
         marks = [replace(mark, series=label) for mark in panel.marks]
         return replace(panel, marks=marks, top=1)
 
@@ -110,13 +107,11 @@ class Joint:
             for theirs in first
             if ours.radius == theirs.radius and ours is not theirs
         ]
-        counts = np.sum([self.found.counts(batch) for batch in own], axis=0).tolist()
-        themes = self.found.themes
-        shares = {theme: share(counts[row], sum(counts)) for row, theme in enumerate(themes)}
+        shares = {theme: self.found.share(theme, *own) for theme in self.found.themes}
         return Summary(
             label,
             self.found.placed(*own),
-            max(themes, key=lambda theme: shares[theme].value, default=None),
+            max(shares, key=lambda theme: shares[theme].value, default=None),
             shares,
             shift(pairs) if pairs else None,
             self.sameness.get(own[0]),

@@ -7,10 +7,9 @@ import numpy as np
 
 from generator.basics import display
 from generator.draw.panels import Panel
-from generator.kinds.found import RADIUS, Batch, Found, Theme
+from generator.kinds.found import Batch, Found, Theme
 from generator.site.sheet import Sheet
 from generator.space.layers import divide
-from generator.space.statistics import share
 
 MARKERS = 2  # themes that are named for each layer
 
@@ -34,11 +33,10 @@ def find(found: Found) -> list[Layer]:
 
 
 def _layer(found: Found, own: Sequence[Batch]) -> Layer:
-    inside = np.sum([found.counts(batch) for batch in own], axis=0)
-    outside = np.sum([found.counts(batch) for batch in found.batches], axis=0) - inside
+    others = [batch for batch in found.batches if batch not in own]
     excess = {}
-    for row, theme in enumerate(found.themes):
-        here, elsewhere = (share(int(side[row]), int(side.sum())) for side in (inside, outside))
+    for theme in found.themes:
+        here, elsewhere = found.share(theme, *own), found.share(theme, *others)
         if here.low > elsewhere.high:
             excess[theme] = here.value - elsewhere.value
     markers = sorted(excess, key=lambda theme: -excess[theme])[:MARKERS]
@@ -58,8 +56,7 @@ def describe(layers: list[Layer]) -> str:
 
 
 def panel(found: Found, layers: list[Layer], sheet: Sheet) -> Panel:
-    columns = {batch.radius or 0: batch for batch in found.batches}
-    grid = found.grid_panel(found.outwards(), columns, RADIUS, sheet)
+    grid = found.radial_panel(found.batches, sheet)
     marks = [
         replace(mark, series=f"Layer at {layer.span}")
         for layer in layers
