@@ -101,7 +101,7 @@ def test_no_link_is_broken_and_no_page_is_heavy(showcase):
         if p.suffix in (".woff2", ".css")
     )
     for path, text in pages.items():
-        weight = len(text.encode()) + shared
+        loaded = set()  # each file once, as a browser does
         for tag, address in re.findall(
             r'<(\w+)[^<>]*? (?:href|src)="(?!https:|data:)([^"]+)"', text
         ):
@@ -109,7 +109,9 @@ def test_no_link_is_broken_and_no_page_is_heavy(showcase):
             target = Path(unquote(urlsplit(url).path))
             assert target.is_file(), (path, address)
             assert not fragment or unquote(fragment) in ids[target], (path, address)
-            weight += target.stat().st_size * (tag in ("img", "script"))
+            if tag in ("img", "script"):
+                loaded.add(target)
+        weight = len(text.encode()) + shared + sum(file.stat().st_size for file in loaded)
         assert weight < 1_000_000, path  # even with every lazy image loaded
         if path.name != "404.html":
             assert (
@@ -209,8 +211,12 @@ def test_the_filter_counts_a_definition_once_however_many_themes_it_has(visit, s
 
 
 def test_search_finds_pages_texts_and_definitions(visit, showcase):
-    page = visit("search.html")
-    rare = showcase.data("zone")["definitions"][-1]["text"].strip()
+    page, zone = visit("search.html"), showcase.data("zone")
+    rare = next(  # one that is not among the report's own examples
+        text
+        for text in (each["text"].strip() for each in reversed(zone["definitions"]))
+        if not any(text in theme["examples"] for theme in zone["found_themes"])
+    )
     for query, place in [
         ("tarot", "semantic void"),
         ("foret", "Train de nuit"),
@@ -218,7 +224,7 @@ def test_search_finds_pages_texts_and_definitions(visit, showcase):
     ]:
         page.fill("#query", query)
         expect(page.locator("#results")).to_contain_text(place)
-    page.locator("#results a[href^='zone/evidence']").first.click()
+    page.locator("#results a").first.click()
     expect(page.locator("section:target li:visible").first).to_contain_text(rare)
 
 

@@ -81,7 +81,7 @@ def check(site, path, phrases):
 
 
 def percent(share):
-    return f"{round(100 * share, 1):g}%"
+    return f"{float(f'{share:.1%}'[:-1]):g}%"
 
 
 def figure(value):
