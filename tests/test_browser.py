@@ -211,12 +211,8 @@ def test_the_filter_counts_a_definition_once_however_many_themes_it_has(visit, s
 
 
 def test_search_finds_pages_texts_and_definitions(visit, showcase):
-    page, zone = visit("search.html"), showcase.data("zone")
-    rare = next(  # one that is not among the report's own examples
-        text
-        for text in (each["text"].strip() for each in reversed(zone["definitions"]))
-        if not any(text in theme["examples"] for theme in zone["found_themes"])
-    )
+    page = visit("search.html")
+    rare = showcase.data("zone")["definitions"][-1]["text"].strip()
     for query, place in [
         ("tarot", "semantic void"),
         ("foret", "Train de nuit"),
@@ -224,7 +220,7 @@ def test_search_finds_pages_texts_and_definitions(visit, showcase):
     ]:
         page.fill("#query", query)
         expect(page.locator("#results")).to_contain_text(place)
-    page.locator("#results a").first.click()
+    page.locator("#results a[href*='/zone/evidence']").first.click()
     expect(page.locator("section:target li:visible").first).to_contain_text(rare)
 
 
