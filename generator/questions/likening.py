@@ -14,7 +14,7 @@ from generator.questions.encoding import Encoded, unsealed
 from generator.questions.question import Question
 from generator.space.clouds import Cloud
 from generator.space.definition import Definition
-from generator.space.table import unit
+from generator.space.table import is_whole_word, unit
 
 if TYPE_CHECKING:
     from generator.model.encoder import Encoder
@@ -97,7 +97,7 @@ class NearestWord(Question[Definition]):
         self, model: Model, asked: Sequence[tuple[NearestWord, int]]
     ) -> Iterator[Definition]:
         space, real, texts = model.space, model.vocabulary.real, model.vocabulary.texts
-        is_word = np.array([texts[i].startswith(" ") and texts[i][1:].isalpha() for i in real])
+        is_word = np.array([is_whole_word(texts[i]) for i in real])
         among = np.flatnonzero(is_word) if is_word.any() else np.arange(len(real))
         ids, lengths = real[among], np.maximum(space.distances[among], 1e-12)
         points = (question.cloud.sample(space, index) for question, index in asked)

@@ -10,7 +10,7 @@ from generator.errors import NokenError
 from generator.space.clouds import stream
 from generator.space.points import Point
 from generator.space.statistics import Estimate, share
-from generator.space.table import Array, Lexicon, Space, unit
+from generator.space.table import Array, Lexicon, Space, is_whole_word, unit
 
 if TYPE_CHECKING:
     from sklearn.linear_model import LogisticRegression
@@ -88,7 +88,7 @@ class Probe(Point):
         themed = sorted(set(self.usable(space.lexicon).values()))
         spelt = {texts[i].strip().lower() for i in themed}
         others = [i for i, text in texts.items() if text.strip().lower() not in spelt]
-        whole = [i for i in others if texts[i][:1] == " " and texts[i][1:].isalpha()]
+        whole = [i for i in others if is_whole_word(texts[i])]
         pool = whole if len(whole) >= len(themed) else others
         ids = [*themed, *stream("others", self.seed).permutation(pool)[:OTHER_WORDS]]
         return unit(space.table[ids] - space.centroid), np.arange(len(ids)) < len(themed)

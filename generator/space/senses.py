@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from generator.space.plain_words import PLAIN
-from generator.space.table import Array, unit
+from generator.space.table import Array, is_whole_word, unit
 
 SAMPLE = 1200  # words of the vocabulary that stand for chance
 SHRINKAGE = 0.3  # of the mean variance, added to each so that whitening does not amplify noise
@@ -49,7 +49,7 @@ class Senses:
         words = [
             text[1:]
             for text in self.vocabulary
-            if text.startswith(" ") and text[1:].isalpha() and text.islower() and len(text) > 4
+            if is_whole_word(text) and text.islower() and len(text) > 4
         ]
         step = max(1, len(words) // SAMPLE)
         return self.states(words[::step] if len(words) >= len(PLAIN) else [*words, *PLAIN])

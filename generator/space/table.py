@@ -91,6 +91,11 @@ def coordinates(rows: Array) -> Coordinates:
     return tuple(map(tuple, (rows.round(4) + 0).tolist()))
 
 
+def is_whole_word(token: str) -> bool:
+    """Whether a token is a space and then letters."""
+    return token.startswith(" ") and token[1:].isalpha()
+
+
 def unit(vectors: Array) -> Array:
     """Scale the last axis to length one; zero stays zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
