@@ -12,8 +12,11 @@ import pytest
 from scipy import stats
 
 import noken
+from generator.kinds.found import Batch, Found
 from generator.model.vocabulary import Vocabulary
+from generator.questions.theming import Fitted, Theming
 from generator.space import found_themes, layers, theme_names
+from generator.space.definition import Definition
 from generator.space.found_themes import UNPLACED
 from generator.space.keyword_themes import pattern
 from generator.space.shifts import shift
@@ -64,14 +67,72 @@ def test_unrelated_definitions_have_no_theme():
     assert set(found.themes) == {UNPLACED}
 
 
-def test_one_definition_said_again_and_again_is_a_theme_and_stammers_are_one():
-    stammers = [" ".join([letters] * 9) for letters in ("ab", "cd", "ef")]
-    texts, _, found = fit(["a member of a group."] * 50 + stammers * 9 + ["something else"])
+def shown_themes(parts):
+    """Each theme's name and size, when the fit gave these parts, each with a phrase to name it."""
+    texts = [text for members in parts.values() for text in members]
+    distinct = list(dict.fromkeys(texts))
+    fitted, placed = [], {}
+    for number, (phrase, members) in enumerate(parts.items()):
+        holder = next(text for text in members if phrase in text)
+        start = holder.index(phrase)
+        span = theme_names.Span(distinct.index(holder), start, start + len(phrase))
+        fitted.append(Fitted(0.8, (span,)))
+        placed |= dict.fromkeys(members, number)
+    batch = Batch("all", [Definition(text, (), (), 1) for text in texts])
+    found = Found([batch], Theming(tuple(fitted), tuple(placed.values()), (1,) * len(placed)))
+    return {theme.name: found.overall(theme).count for theme in found.themes}
+
+
+def test_one_definition_said_again_and_again_is_a_theme():
+    texts, _, found = fit(["a member of a group."] * 50 + ["something else"])
     assert dict(zip(texts, found.themes, strict=True)) == {
         "a member of a group.": 0,
-        **dict.fromkeys(stammers, found.repetition),
         "something else": UNPLACED,
     }
+
+
+def test_stammers_are_one_theme_and_so_are_twins():
+    assert shown_themes(
+        {
+            "sad": ["a sad, and a sad, and a sad"] * 5,
+            "small": ["a small, very small object"] * 4,
+            "ab": ["ab ab ab ab ab"] * 3,
+            "group of people": ["a group of people who sing"] * 6,
+            "activity": ["a group of people who share an activity"] * 5,
+            "person": ["a person who sings"] * 7,
+            "disease": ["a person who has a disease"] * 6,
+        }
+    ) == {"repetition": 12, "group of people": 11, "person": 7, "person: disease": 6}
+
+
+@pytest.mark.parametrize(
+    ("phrase", "counts", "name"),
+    [
+        ("Church", {"a person who is a member of the Church": 9}, "member of the Church"),
+        (
+            "population",
+            {"a measure of population": 3, "a unit of length": 4, "a number of cows": 3},
+            "unit, measure, number",
+        ),
+        (
+            "piece of paper",
+            {"a piece of paper": 4, "a piece of metal": 3, "a piece of cloth": 3},
+            "piece of paper, metal, cloth",
+        ),
+        (
+            "person",
+            {"a person who sings": 6, "a person who is not a member of the public": 4},
+            "person, or not a member of the public",
+        ),
+        (
+            "member of a club",
+            {"a member of a club": 5, "a person who is not a member of a club": 5},
+            "(not) a member of a club",
+        ),
+    ],
+)
+def test_a_name_that_would_mislead_is_mended(phrase, counts, name):
+    assert list(shown_themes({phrase: list(Counter(counts).elements())})) == [name]
 
 
 def test_sameness_is_the_mean_cosine_with_a_jackknife_error():

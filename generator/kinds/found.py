@@ -14,17 +14,17 @@ from generator.basics.links import Link
 from generator.basics.sealed import Sealed
 from generator.draw.panels import Axis, Mark, Panel
 from generator.model.identity import ModelId
-from generator.questions.theming import FitThemes, MeasureSameness, Theming
+from generator.questions.theming import Fitted, FitThemes, MeasureSameness, Theming
 from generator.results.lookup import Lookup
 from generator.site.evidence import Group
 from generator.site.formats import slug
 from generator.site.sheet import Sheet
-from generator.space import statistics
+from generator.space import statistics, theme_titles
 from generator.space.definition import Definition
 from generator.space.found_themes import UNPLACED
 from generator.space.statistics import Estimate, share
 from generator.space.table import Array
-from generator.space.theme_titles import choose
+from generator.space.twins import REPETITION, common_ground
 
 X = TypeVar("X", float, str)
 SECTION = "the found themes"
@@ -63,6 +63,14 @@ class Theme:
 NO_THEME = Theme("unplaced", 0)
 
 
+@dataclass(frozen=True)
+class Part:
+    """A theme as it was fitted."""
+
+    fitted: Fitted
+    members: list[Definition]
+
+
 class Found:
     """One set of themes for all the batches."""
 
@@ -73,21 +81,28 @@ class Found:
         members: dict[int, list[Definition]] = defaultdict(list)
         for definition, number in zip(self._distinct, theming.placed, strict=True):
             members[number] += [definition] * self._counts[definition.wording]
-        made: dict[int, Theme] = {}
-        for number in sorted(range(len(theming.themes)), key=lambda n: -len(members[n])):
-            fitted, taken = theming.themes[number], [theme.name for theme in made.values()]
-            name = choose(fitted.names, self._distinct, members[number], [NO_THEME.name, *taken])
-            made[number] = Theme(name, fitted.stability, self._examples(members[number]))
-        self.themes = list(made.values())  # the commonest first
-        made[UNPLACED] = NO_THEME
-        self._theme_of = dict(zip(self._counts, map(made.__getitem__, theming.placed), strict=True))
+        numbers = sorted(range(len(theming.themes)), key=lambda number: -len(members[number]))
+        parts = [Part(theming.themes[number], members[number]) for number in numbers]
+        ranks = {number: rank for rank, number in enumerate(numbers)}
+        placed = zip(self._counts, theming.placed, strict=True)
+        self._part_of = {wording: ranks.get(number, UNPLACED) for wording, number in placed}
+
+        self.themes: list[Theme] = []  # the commonest first
+        self._theme_of = {UNPLACED: NO_THEME}
+        for ground, twins in _twins(parts):
+            self.themes.append(self._theme(ground, [parts[rank] for rank in twins]))
+            self._theme_of |= dict.fromkeys(twins, self.themes[-1])
 
     @property
     def rows(self) -> list[Theme]:
         return [*self.themes, NO_THEME]
 
     def theme(self, definition: Definition) -> Theme:
-        return self._theme_of.get(definition.wording, NO_THEME)
+        return self._theme_of[self.part(definition)]
+
+    def part(self, definition: Definition) -> int:
+        """Its theme as fitted, before twins were joined: 0 for the commonest, or UNPLACED."""
+        return self._part_of.get(definition.wording, UNPLACED)
 
     def name(self, definition: Definition) -> str | None:
         """For data files. The theme of a withheld definition would tell what it says."""
@@ -193,6 +208,17 @@ class Found:
                 members[self.theme(definition), batch].append(definition)
         return members
 
+    def _theme(self, ground: str | None, twins: list[Part]) -> Theme:
+        members = [definition for part in twins for definition in part.members]
+        sizes = [len(part.members) for part in twins]
+        stability = round(fmean([part.fitted.stability for part in twins], sizes), 3)
+        name = REPETITION
+        if ground != REPETITION:
+            spans = [span for part in twins for span in part.fitted.names]
+            taken = [REPETITION, *(theme.name for theme in self.rows)]
+            name = theme_titles.choose(theme_titles.phrases(spans, self._distinct), members, taken)
+        return Theme(name, stability, self._examples(members))
+
     def _examples(self, members: list[Definition]) -> list[str]:
         shown = [definition for definition in members if not definition.withheld]
         shown.sort(key=self.closeness, reverse=True)
@@ -216,6 +242,16 @@ def sameness(lookup: Lookup, encoder: ModelId, batches: Sequence[Batch]) -> dict
         batch: statistics.around(reply.one().mean, reply.one().error, len(batch.definitions), 1)
         for batch, reply in replies.items()
     }
+
+
+def _twins(parts: list[Part]) -> list[tuple[str | None, list[int]]]:
+    """What the parts of each theme have in common, and their indices. The commonest is first."""
+    grounds = [common_ground(part.members) for part in parts]
+    joined: dict[str | int, list[int]] = defaultdict(list)
+    for index, ground in enumerate(grounds):
+        joined[ground or index].append(index)
+    largest = sorted(joined.values(), key=lambda own: -sum(len(parts[i].members) for i in own))
+    return [(grounds[own[0]], own) for own in largest]
 
 
 def _tally(batches: Sequence[Batch]) -> tuple[dict[Sealed[str], int], list[Definition]]:

@@ -23,7 +23,7 @@ KINSHIP = 0.7  # how strongly the map draws the definitions of a theme together
 @dataclass(frozen=True)
 class Fitted:
     stability: float
-    names: tuple[Span, ...]  # the best first; none for repetition
+    names: tuple[Span, ...]  # the best first; repetition may have none
 
 
 @dataclass(frozen=True)

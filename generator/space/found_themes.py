@@ -12,7 +12,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from generator.space.keywords import EMPTY_WORDS, WORD
 from generator.space.table import Array, unit
 
 Encode = Callable[[Sequence[str]], Array]
@@ -35,39 +34,11 @@ class Fit:
     themes: Array  # of each definition: an index, or UNPLACED
     closeness: Array  # of each definition to the nearest theme, as a cosine
     stability: Array  # of each theme, from 0 to 1
-    repetition: int | None = None  # the theme of definitions that go round in circles
 
 
 def bare(text: str) -> str:
     """Without the quotation marks and the opening that belong to the prompt, not the meaning."""
     return " ".join(OPENING.sub("", QUOTES.sub("", text)).split()).rstrip(" .")
-
-
-def is_repetition(text: str) -> bool:
-    """Whether it says the same few words again and again, or no real word at all."""
-    words = WORD.findall(text.lower())
-    has_substance = any(len(word) > 2 and word not in EMPTY_WORDS for word in words)
-    has_substance |= not all(word.isascii() for word in words)  # those are English rules
-    return 2 * len(set(words)) < len(words) or not has_substance
-
-
-def fit(texts: Sequence[str], counts: Array, encode: Encode) -> Fit:
-    """For different definitions. One with a count of 0 is sorted, and shapes no theme.
-
-    Stammers differ in their letters and not in their meaning, so their themes are joined.
-    """
-    found = _fit(read(texts, encode), counts)
-    total, placed = len(found.stability), found.themes != UNPLACED
-    repeats = np.array([is_repetition(text) for text in texts])
-    sizes = np.bincount(found.themes[placed], counts[placed], total)
-    stammers = 2 * np.bincount(found.themes[placed], (counts * repeats)[placed], total) > sizes
-    if not stammers.any():
-        return found
-    last = int((~stammers).sum())
-    renumbered = np.append(np.where(stammers, last, np.cumsum(~stammers) - 1), UNPLACED)
-    joined = np.average(found.stability[stammers], weights=sizes[stammers])
-    stability = np.append(found.stability[~stammers], joined)
-    return Fit(renumbered[found.themes], found.closeness, stability, repetition=last)
 
 
 def sameness(vectors: Array) -> tuple[float, float]:
@@ -85,7 +56,9 @@ def read(texts: Sequence[str], encode: Encode) -> Array:
     return unit(np.hstack([encode(wholes), HEAD_WEIGHT * encode(heads)]))
 
 
-def _fit(vectors: Array, counts: Array) -> Fit:
+def fit(texts: Sequence[str], counts: Array, encode: Encode) -> Fit:
+    """For different definitions. One with a count of 0 is sorted, and shapes no theme."""
+    vectors = read(texts, encode)
     random = np.random.RandomState(0)
     fitted = random.permutation(np.flatnonzero(counts))[:MOST_FITTED]
     cuts = min(MOST_PARTS, math.isqrt(len(fitted)))

@@ -38,7 +38,7 @@ class Span:
 
 
 def name(texts: Sequence[str], counts: Array, fit: Fit, encode: Encode) -> list[tuple[Span, ...]]:
-    """Each theme's possible names, the best first. Repetition has none."""
+    """Each theme's possible names, the best first."""
     wholes = [bare(text) for text in texts]
     typical_first = np.argsort(-fit.closeness, kind="stable")
     members = [
@@ -53,9 +53,6 @@ def name(texts: Sequence[str], counts: Array, fit: Fit, encode: Encode) -> list[
 
     names: list[tuple[Span, ...]] = []
     for theme, own_phrases in enumerate(held):
-        if theme == fit.repetition:
-            names.append(())
-            continue
         marking = {  # the F1 score of sorting definitions by the phrase alone
             phrase: 2 * len(spans) / (len(members[theme]) + everywhere[phrase])
             for phrase, spans in own_phrases.items()

@@ -56,7 +56,8 @@ def compute(lookup: Lookup, encoder: ModelId, found: Found, batch: Batch) -> Map
     distinct = [sample[index] for index in first_of_each(sample).values()]
     numbers = {theme: number for number, theme in enumerate(found.themes)}
     themes = [numbers.get(found.theme(definition), UNPLACED) for definition in distinct]
-    places = lookup.ask(MapDefinitions(encoder, list(counts), themes)).one()
+    parts = [found.part(definition) for definition in distinct]
+    places = lookup.ask(MapDefinitions(encoder, list(counts), parts)).one()
     return Mapped(distinct, np.array([*counts.values()]), np.array(themes), np.array(places))
 
 
