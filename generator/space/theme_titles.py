@@ -11,7 +11,8 @@ from generator.space.keywords import EMPTY_WORDS, matcher
 from generator.space.openings import opening
 from generator.space.theme_names import JOINING, Span
 
-INFINITIVE = re.compile(r"to \w+")
+BEGINNINGS = [re.compile(words) for words in (r"to \w+|of or \w+ to", r"to \w+ (?!or)\w+")]
+CLAUSE = re.compile(r"\b(?:that|times|way) (?:an?|the) ")  # which a phrase can only begin
 DENIED = re.compile(r"\bnot a member\b")
 SOME_DENY, MOST_DENY = 0.35, 0.8  # between these shares of denials, a membership is "(not)" one
 # Shares of a theme:
@@ -48,24 +49,27 @@ class _Namer:
         self.openings = [opening(each.text) for each in members]
         self.kinds = self._shares([each.kind for each in self.openings])
         commonest = next(iter(self.kinds))
-        self.kind = commonest if self.kinds[commonest] >= MOST else ""
+        self.kind = commonest if self.kinds[commonest] >= MOST and len(commonest) > 2 else ""
         [(usual, count)] = Counter(self.openings).most_common(1)
         self.usual = usual.phrase if usual.of and count >= MOST * len(members) else ""
 
     def names(self, ranked: Sequence[str]) -> Iterator[str]:
-        yield from self._verbs()
+        yield from self._beginnings()
         support = {phrase: self._support(phrase) for phrase in ranked}
         telling = [*ranked[:1], *(each for each in ranked[1:LEADING] if each not in EMPTY_WORDS)]
         sound = [phrase for phrase in telling if support[phrase] >= NOTABLE]
         for name in filter(None, [*map(self._widened, sound[:1]), _list(support), *sound[1:]]):
-            yield self._with_rival(self._denied(self._with_kind(name), self.members))
+            name = self._with_rival(self._denied(self._with_kind(name), self.members))
+            yield f"{name}…" if CLAUSE.search(name) else name
 
-    def _verbs(self) -> Iterator[str]:
-        """A theme of infinitives has no noun phrase that stands for it."""
-        starts = (INFINITIVE.match(bare(each.text).lower()) for each in self.members)
-        verbs = Counter(found[0] for found in starts if found)
-        if 2 * verbs.total() > len(self.members):
-            yield ", ".join(f"{verb}…" for verb, _ in verbs.most_common(2))
+    def _beginnings(self) -> Iterator[str]:
+        """A theme of verbs or adjectives has no noun phrase that stands for it."""
+        for pattern in BEGINNINGS:
+            found = (pattern.match(bare(each.text).lower()) for each in self.members)
+            shares = self._shares([match[0] for match in found if match])
+            common = [f"{words}…" for words, share in shares.items() if share >= LEAST_LISTED]
+            if common and sum(shares.values()) >= MOST:
+                yield ", ".join(common[:2])
 
     def _widened(self, phrase: str) -> str:
         """One that fits only a part: "piece of paper" becomes "piece of paper, metal, cloth"."""
@@ -83,18 +87,21 @@ class _Namer:
 
     def _with_kind(self, name: str) -> str:
         """So "Church" becomes "member of the Church", if that is how most of them open."""
-        if self.kind in ["", *re.findall(r"\w+", name.lower())]:
-            return name
-        first = re.escape(name.split(", ")[0])
-        whole = re.compile(rf"{re.escape(self.kind)} of (?:an?|the) {first}\b")
-        found = Counter(match for each in self.members for match in whole.findall(bare(each.text)))
-        return max(found, key=found.__getitem__, default=self.usual or f"{self.kind}: {name}")
+        if self.kind in ["", *re.findall(r"\w+", name.lower())] or " of " in name:
+            return self.usual if self.usual and self.kind not in name else name
+        own = [each for each in self.openings if each.kind == self.kind]
+        first = re.compile(rf"(?:an?|the) {re.escape(name.split(', ')[0])}\b")
+        for each, _ in Counter(own).most_common():
+            if found := first.match(each.of):
+                return each.phrase if found[0] == each.of else f"{self.kind} of {found[0]}…"
+        takes_of = 2 * sum(bool(each.of) for each in own) > len(own)
+        return self.usual or (f"{self.kind} of {name}" if takes_of else f"{self.kind}: {name}")
 
     def _with_rival(self, name: str) -> str:
         """Many a "person" is in truth "not a member of the public"."""
         for rival, count in Counter(self.openings).most_common(2):
             is_other = rival.kind not in name and rival.of not in name
-            if is_other and count >= NOTABLE * len(self.members):
+            if self.kind and is_other and count >= NOTABLE * len(self.members):
                 own = [each for each in self.members if opening(each.text) == rival]
                 return f"{name}, or {self._denied(rival.phrase, own)}"
         return name
