@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from benchmarks import (
+    adaptive,
     architectures,
     command_speed,
     engines,
@@ -62,6 +63,13 @@ def of_architectures(types: list[str]) -> None:
     """Every causal type in transformers, built tiny, against its own forward pass."""
     if not architectures.run(types):
         raise SystemExit(1)
+
+
+@main.command("adaptive")
+@click.option("--trials", default=2000)
+def of_adaptive_noise(trials: int) -> None:
+    """How often the intervals of half-lives hold the truth, on made-up curves."""
+    adaptive.run(trials)
 
 
 @main.command("gpu")

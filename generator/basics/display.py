@@ -1,7 +1,7 @@
 """Any string, made fit to show: in XML, in HTML and in a terminal."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 
 _SAFE = {
@@ -55,6 +55,12 @@ def number(value: float) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def plural_span(counts: Collection[int], noun: str) -> str:
+    """As in "3 to 44 directions"."""
+    most = plural(max(counts), noun)
+    return f"{min(counts):,} to {most}" if min(counts) < max(counts) else most
 
 
 def listing(words: list[str]) -> str:

@@ -37,6 +37,7 @@ from generator.questions.theming import FitThemes, MapDefinitions
 from generator.questions.writing import Define
 from generator.results.lookup import Lookup, Task
 from generator.source.settings import ExhibitSettings
+from generator.space.clouds import Around
 
 USUAL_PARAMETERS = 1e9  # when the Hub does not say
 EFFICIENCY = 0.9  # of numpy's matrix product, in a whole forward pass
@@ -145,7 +146,7 @@ def _not_yet_asked(survey: Lookup) -> Iterator[Work]:
     asked = {type(question) for question in survey.asked}
     encoder = survey.pinned_encoder
     if encoder and not survey.frozen and not any(issubclass(sort, Encoded) for sort in asked):
-        defined = {each.key: each.count for each in survey.asked if isinstance(each, Define)}
+        defined = {each.key: each.count for each in _defining(survey)}
         yield Work(Encoded, encoder, sum(defined.values()), ENCODED_TOKENS)
     match settings:
         case Artwork():
@@ -157,18 +158,25 @@ def _not_yet_asked(survey: Lookup) -> Iterator[Work]:
                 yield Work(LayOut, model, 1)
             if settings.reads_words and SortWords not in asked:
                 yield Work(SortWords, model, 1, TOKENS_A_WORD * tokens**0.8)
-        case Neighbourhood() if Locate not in asked:
-            yield Work(Locate, model, settings.centre_count)
-            definitions = settings.centre_count * settings.definitions_a_centre
-            yield Work(Define, model, definitions, settings.length + 1)
+        case Neighbourhood():
+            if Locate not in asked:
+                yield Work(Locate, model, settings.centre_count)
+            noisy = {q.key: q.count for q in _defining(survey) if isinstance(q.cloud, Around)}
+            left = settings.centre_count * settings.definitions_a_centre - sum(noisy.values())
+            if left > 0 and (settings.is_adaptive or not noisy):
+                yield Work(Define, model, left, settings.length + 1)
         case Glitches() if Repeat not in asked:
             tested = settings.candidates + settings.controls
             yield Work(Repeat, model, tested, REPEAT_TOKENS)
             yield Work(Define, model, tested + USUAL_SHELLS * settings.samples, settings.length + 1)
         case Slice():
-            so_far = sum(each.count for each in survey.asked if isinstance(each, Define))
+            so_far = sum(each.count for each in _defining(survey))
             if Locate not in asked and so_far < settings.samples:
                 yield Work(Define, model, settings.samples - so_far, settings.length + 1)
+
+
+def _defining(survey: Lookup) -> list[Define]:
+    return [question for question in survey.asked if isinstance(question, Define)]
 
 
 @cache

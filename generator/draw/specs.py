@@ -208,6 +208,7 @@ def _columns(panel: Panel, size: Size, value: Spec, colour: Spec) -> Spec:
     axis = {
         "labelAngle": 0,
         "labelOverlap": "greedy",
+        "labelSeparation": 2,
         "labelExpr": f"{json.dumps(texts)}[datum.value]",
     }
     x = {"field": "index", "type": "ordinal", "title": _x_title(panel, size), "axis": axis}

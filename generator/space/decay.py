@@ -113,16 +113,16 @@ def halfway(noise: Sequence[float], means: Array, start: float, floors: Array) -
     part = ((above - half) / np.maximum(above - below, 1e-12)).clip(0, 1)
     crossings = steps[after - 1] + part * (steps[after] - steps[after - 1])
     found = np.where(below <= half, crossings, np.inf)
-    return _with_interval(found[0], found[1:], max(noise))
+    return with_interval(found[0], found[1:], max(noise))
 
 
 def resampled_median(lives: Sequence[HalfLife]) -> HalfLife:
     """Of these centres, and not of others like them. They must share their largest noise."""
     own = statistics.median(life.rank[0] for life in lives)
-    return _with_interval(own, np.median([life.draws for life in lives], axis=0), lives[0].limit)
+    return with_interval(own, np.median([life.draws for life in lives], axis=0), lives[0].limit)
 
 
-def _with_interval(own: float, draws: Array, limit: float) -> HalfLife:
+def with_interval(own: float, draws: Array, limit: float) -> HalfLife:
     least, most = np.quantile(draws, [TAIL, 1 - TAIL], method="nearest")
     ends = (own, min(own, least), max(own, most))
     value, low, high = (None if np.isinf(x) else round(float(x), 4) for x in ends)

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from generator.basics.sealed import Sealed
-from generator.space import decay
+from generator.space import adaptive, decay
 from generator.space.clouds import stream
 from generator.space.definition import Definition
 from generator.space.table import Array
@@ -53,6 +53,10 @@ class Meaning:
     def likeness(self, found: Sequence[Definition]) -> Array:
         return np.array([self.by_wording[definition.wording] for definition in found])
 
+    def knowing(self, further: Mapping[Sealed[str], float]) -> "Meaning":
+        """A likeness that it has already stays, or rounding could undo an earlier choice."""
+        return replace(self, by_wording={**further, **self.by_wording})
+
     def keeps(self, found: Sequence[Definition]) -> Array:
         return self.likeness(found) > self.bar
 
@@ -73,17 +77,33 @@ class Meaning:
         self, levels: Mapping[float, Sequence[Definition]], start: float, seed: str
     ) -> decay.HalfLife | None:
         """Its interval allows for the bar's uncertainty, as well as that of each level."""
-        random, count = stream(seed), len(self.random)
-        places = places_above_bar(count)
-        # Where the bar would fall among these random points, had others been drawn to set it.
-        redrawn = np.ceil(count * random.beta(places, count + 1 - places, decay.RESAMPLES))
-        bars = np.append(self.bar, self._bar_at(redrawn.astype(int)))
-        means = []
+        random = stream(seed)
+        bars, means = self._redrawn_bars(random), []
         for found in levels.values():
             counts = _above(np.sort(self.likeness(found)), bars)
             shares = decay.resampled_shares(counts[1:], len(found), random)
             means.append(np.append(counts[0] / len(found), shares))
         return decay.halfway(list(levels), np.array(means).T, start, self._chance_at(bars))
+
+    def adaptive_half_life(
+        self, levels: Mapping[float, Sequence[Definition]], start: float, seed: str
+    ) -> decay.HalfLife:
+        random = stream(seed)
+        bars, chosen = np.unique(self._redrawn_bars(random), return_inverse=True)
+        passed = np.array([_above(np.sort(self.likeness(each)), bars) for each in levels.values()])
+        totals = [len(found) for found in levels.values()]
+        tallies = [
+            adaptive.Tally(list(levels), counts, totals, start, floor)
+            for counts, floor in zip(passed.T.tolist(), self._chance_at(bars), strict=True)
+        ]
+        return adaptive.half_life(tallies, chosen, random)
+
+    def _redrawn_bars(self, random: np.random.RandomState) -> Array:
+        """The bar, and then where it would fall had other random points been drawn to set it."""
+        count = len(self.random)
+        places = places_above_bar(count)
+        redrawn = np.ceil(count * random.beta(places, count + 1 - places, decay.RESAMPLES))
+        return np.append(self.bar, self._bar_at(redrawn.astype(int)))
 
     @cached_property
     def _rising(self) -> Array:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 from typing import Literal
@@ -10,8 +10,8 @@ from typing import Literal
 import numpy as np
 
 from generator.basics.sealed import Sealed
-from generator.space import decay, statistics
-from generator.space.clouds import Mode
+from generator.space import adaptive, decay, statistics
+from generator.space.clouds import Mode, stream
 from generator.space.definition import Definition
 from generator.space.flaws import Flaw, find_flaw
 from generator.space.keywords import whole_words
@@ -77,6 +77,8 @@ class Centre:
     keystrings: Sealed[list[str]]  # they may be the words of a withheld reference
     random: Sequence[Definition] = ()  # of the points that set chance, if those are stored
     meaning: Meaning | None = None
+    guide: Metric | None = None  # under adaptive noise, the measure whose crossing is sought
+    closer: dict[float, list[Definition]] = field(default_factory=dict)  # and its further levels
 
     @property
     def shown_keystrings(self) -> list[str]:
@@ -120,6 +122,27 @@ class Centre:
         return list({level.noise: level for level in [self.control, *self.levels]}.values())
 
     @cached_property
+    def closer_levels(self) -> list[Level]:
+        return [self._level(noise, found) for noise, found in self.closer.items()]
+
+    def with_closer(self, levels: list[Level]) -> list[Level]:
+        """Levels that all centres share, with those that adaptive noise chose for this one."""
+        return sorted([*levels, *self.closer_levels], key=lambda level: level.noise)
+
+    @property
+    def tally(self) -> adaptive.Tally | None:
+        """Of its guide, if it has one that can fall."""
+        metric = self.guide
+        if self.flaw or metric is None or metric not in self.metrics:
+            return None
+        start, floor = self.control.estimates[metric].value, self.floors.get(metric, 0)
+        levels = self.with_closer(self.levels)
+        passed = [int(level.scores[metric].sum()) for level in levels]
+        totals = [len(level.definitions) for level in levels]
+        noise = [level.noise for level in levels]
+        return adaptive.Tally(noise, passed, totals, start, floor) if start > floor else None
+
+    @cached_property
     def floors(self) -> dict[Metric, float]:
         """The shares that random points reach."""
         floors: dict[Metric, float] = {"meaning": self.meaning.chance} if self.meaning else {}
@@ -134,6 +157,9 @@ class Centre:
 
     @cached_property
     def half_lives(self) -> dict[Metric, decay.HalfLife]:
+        if self.guide:
+            tally = self.tally
+            return {self.guide: self._adaptive_half_life(tally)} if tally else {}
         found = {metric: self.half_life(metric, self.mode) for metric in DECAYS}
         return {metric: life for metric, life in found.items() if life}
 
@@ -153,6 +179,12 @@ class Centre:
         scores = [level.scores[metric] for level in levels.values()]
         return decay.half_life(list(levels), scores, start, self.floors.get(metric, 0), seed)
 
+    def _adaptive_half_life(self, tally: adaptive.Tally) -> decay.HalfLife:
+        if not self.meaning or self.guide != "meaning":
+            return adaptive.half_life([tally], 0, stream(self.label))
+        found = {level.noise: level.definitions for level in self.with_closer(self.levels)}
+        return self.meaning.adaptive_half_life(found, tally.start, self.label)
+
     def counts(self, metric: Metric) -> Array:
         """At each level that has noise."""
         return np.array([level.scores[metric].sum() for level in self.levels if level.noise])
@@ -164,7 +196,7 @@ class Centre:
         return {
             metric: decay.fit_curves(noise, self.counts(metric).tolist(), total)
             for metric in COUNTED
-            if metric in self.half_lives
+            if metric in self.half_lives and not self.guide
         }
 
     def _level(self, noise: float, found: list[Definition]) -> Level:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Discriminator, Field, Tag
 
 from generator.basics import display
 from generator.basics.sealed import Sealed
@@ -12,7 +13,7 @@ from generator.draw.panels import Panel
 from generator.errors import NokenError
 from generator.kinds.kind import Comparable, limit_definitions
 from generator.kinds.named import Named, declare
-from generator.kinds.neighbourhood import chance, report
+from generator.kinds.neighbourhood import chance, closing, report
 from generator.kinds.neighbourhood.centre import tidy_rows
 from generator.kinds.neighbourhood.results import Harvest, Results
 from generator.questions.likening import Liken
@@ -26,7 +27,7 @@ from generator.site.templating import Context
 from generator.source.fields import Distance, Distances, Keywords, Points, Samples, Settings
 from generator.source.settings import ExhibitSettings, SiteSettings
 from generator.source.validation import suggest
-from generator.space import keywords
+from generator.space import adaptive, keywords
 from generator.space.clouds import Around, Listed, Mode, Noken, Shell
 from generator.space.definition import Definition, first_of_each
 from generator.space.meaning import ONE_IN, radii_reached
@@ -38,6 +39,12 @@ NOKEN_NOISE = [0.1, 0.35, 0.6, 0.85, 1.1, 1.35, 1.6, 1.85, 2.1]
 CONTROL_SAMPLES = 10
 HARVEST_ROUND = 100
 MOST_CENTRES = 1000
+FEWEST_ADAPTIVE, MOST_ADAPTIVE = 50, 1000  # samples
+# Told apart by type, so that an error speaks of the one that was meant.
+Noise = Annotated[
+    Annotated[Literal["adaptive"], Tag("word")] | Annotated[Distances, Tag("sizes")],
+    Discriminator(lambda given: "word" if isinstance(given, str) else "sizes"),
+]
 
 
 class HarvestSettings(Settings):
@@ -65,7 +72,7 @@ class Neighbourhood(Comparable[Results]):
     tokens: Annotated[Points, Field(min_length=1, max_length=MOST_CENTRES)] = []
     harvest: Annotated[list[HarvestSettings], Field(min_length=1)] = []
     harvest_limit: Samples = 2000
-    noise: Distances | None = None
+    noise: Noise | None = None
     samples: Samples = 100
     normalise: bool = False
     equal_distance: bool = True
@@ -86,16 +93,30 @@ class Neighbourhood(Comparable[Results]):
 
     @property
     def _noisy_samples(self) -> int:
+        if self.is_adaptive:
+            return self.samples if "samples" in self.model_fields_set else adaptive.SAMPLES
         return len(self._noise) * len(self._modes) * self.samples
 
     @property
+    def is_adaptive(self) -> bool:
+        return self.noise == "adaptive"
+
+    @property
     def _noise(self) -> list[float]:
-        return self.noise or (TOKEN_NOISE if self.tokens else NOKEN_NOISE)
+        """The sizes that all centres share."""
+        published = TOKEN_NOISE if self.tokens else NOKEN_NOISE
+        return self.noise if isinstance(self.noise, list) else published
+
+    @property
+    def _samples_a_size(self) -> int:
+        return adaptive.SCOUTS if self.is_adaptive else self.samples
 
     @property
     def _modes(self) -> list[Mode]:
         if not self.normalise:
             return ["plain"]
+        if self.is_adaptive:
+            return ["normalised"]
         twins: dict[Mode, bool] = {"matched": self.equal_distance, "plain": self.equal_angle}
         return ["normalised", *(mode for mode, wanted in twins.items() if wanted)]
 
@@ -107,6 +128,8 @@ class Neighbourhood(Comparable[Results]):
                 "equal_angle: there is no normalised noise to compare with.",
                 "Add `normalise = true`, or remove the key.",
             )
+        if self.is_adaptive:
+            self._check_adaptive()
         known = [given.called for given in self.tokens]
         for word in self.keystrings if isinstance(self.keystrings, dict) else []:
             if word.strip() not in known:
@@ -118,6 +141,19 @@ class Neighbourhood(Comparable[Results]):
                     f"tokens: two points are called `{given.called}`.", "Give each its own label."
                 )
 
+    def _check_adaptive(self) -> None:
+        if not FEWEST_ADAPTIVE <= self._noisy_samples <= MOST_ADAPTIVE:
+            raise NokenError(
+                "samples: under adaptive noise, it counts all of a centre's definitions.",
+                f"Use from {FEWEST_ADAPTIVE} to {MOST_ADAPTIVE:,}.",
+            )
+        for key in ("equal_distance", "equal_angle"):
+            if key in self.model_fields_set and getattr(self, key):
+                raise NokenError(
+                    f"{key}: adaptive noise has no common sizes at which to compare.",
+                    'Remove the key, or `noise = "adaptive"`.',
+                )
+
     def compute(self, lookup: Lookup) -> Results:
         harvests = self._harvest(lookup)
         own = [self._ask(lookup, given.point) for given in self.tokens]
@@ -127,7 +163,17 @@ class Neighbourhood(Comparable[Results]):
         points = [Named(given, each.name) for given, each in zip(self.tokens, own, strict=True)]
         centres = [*map(self._own_centre, points, own), *map(self._noken_centre, nokens, harvested)]
         distinct = {centre.label: centre for centre in centres}  # a token has several spellings
-        return self._against_chance(lookup, Results([*distinct.values()], points, harvests))
+        results = self._against_chance(lookup, Results([*distinct.values()], points, harvests))
+        if not self.is_adaptive:
+            return results
+        samplers = {
+            centre.label: partial(self._around, lookup, point, self._modes[0])
+            for centre, point in zip(
+                centres, [*(x.point for x in self.tokens), *nokens], strict=True
+            )
+        }
+        scouts = len(self._noise) * adaptive.SCOUTS
+        return closing.close_in(lookup, results, samplers, self._noisy_samples - scouts)
 
     def panels(self, results: Results, name: str) -> list[Panel]:
         return report.pooled_panels(results, name)
@@ -138,7 +184,7 @@ class Neighbourhood(Comparable[Results]):
     def rows(self, results: Results) -> Iterator[Row]:
         for centre in results.centres:
             for mode, levels in centre.series.items():
-                for level in levels:
+                for level in centre.with_closer(levels):
                     yield from tidy_rows(centre, mode, level)
 
     def render(self, results: Results, sheet: Sheet) -> Context:
@@ -155,9 +201,11 @@ class Neighbourhood(Comparable[Results]):
     def _against_chance(self, lookup: Lookup, bare: Results) -> Results:
         """Add what needs random points or the encoder. The report can do without either."""
         reaches = [radii_reached(centre.radius, self._noise) for centre in bare.centres]
-        noisy = len(bare.centres) * len(self._noise) * self.samples
+        noisy = len(bare.centres) * len(self._noise) * self._samples_a_size
         samples = self.chance_samples or chance.samples_at_a_radius(reaches, noisy)
         asker = chance.Chance(self.define, self.seed, self._noise, samples)
+        if self.is_adaptive:  # whose sizes of noise depend on these
+            (asker.meanings if lookup.pinned_encoder else asker.points)(lookup, bare.centres)
 
         random = lookup.optional("chance floors", lambda own: asker.points(own, bare.centres))
         meanings = lookup.optional("meaning kept", lambda own: asker.meanings(own, bare.centres))
@@ -188,16 +236,19 @@ class Neighbourhood(Comparable[Results]):
                 harvest.tried = tries
         return harvests
 
-    def _ask(self, lookup: Lookup, point: Point) -> _Asked:
-        def around(noise: float, mode: Mode, samples: int) -> Reply[Definition]:
-            return self.define(lookup, Around(point, noise, mode, self.seed), samples)
+    def _around(
+        self, lookup: Lookup, point: Point, mode: Mode, noise: float, samples: int
+    ) -> Reply[Definition]:
+        return self.define(lookup, Around(point, noise, mode, self.seed), samples)
 
+    def _ask(self, lookup: Lookup, point: Point) -> _Asked:
+        around = partial(self._around, lookup, point)
         return _Asked(
             location=lookup.ask(Locate(lookup.model, point)),
             reference=self.define(lookup, Listed((point,))),
-            control=around(0.0, "plain", CONTROL_SAMPLES),
+            control=around("plain", 0.0, CONTROL_SAMPLES),
             levels={
-                mode: {noise: around(noise, mode, self.samples) for noise in self._noise}
+                mode: {noise: around(mode, noise, self._samples_a_size) for noise in self._noise}
                 for mode in self._modes
             },
         )

@@ -70,13 +70,15 @@ class CentreReport:
         self.centre = centre
         self.name = centre.title
         self.stem = stem(centre)
+        self.curve = centre.with_closer(centre.curve)
+        self.levels = centre.with_closer(centre.levels)
         self.reason = REASONS[centre.flaw] if centre.flaw else None
 
     @property
     def sections(self) -> list[tuple[Level, Mode | None]]:
         """Its own levels, and then those of any twins with their mode."""
         _, *twins = self.centre.series.items()
-        own: list[tuple[Level, Mode | None]] = [(level, None) for level in self.centre.curve]
+        own: list[tuple[Level, Mode | None]] = [(level, None) for level in self.curve]
         return [*own, *((level, mode) for mode, levels in twins for level in levels)]
 
     @cached_property
@@ -103,7 +105,7 @@ class CentreReport:
                 count = sum(each.holds(pattern) for each in compress(found, hold_any.tolist()))
                 return share(count, len(found))
 
-            shares = [holding(x.definitions, x.scores["keystring"]) for x in centre.curve]
+            shares = [holding(x.definitions, x.scores["keystring"]) for x in self.curve]
             floor = holding(centre.random, centre.random_keystrings) if centre.random else None
             return KeystringCurve(word, shares, floor)
 
@@ -115,7 +117,7 @@ class CentreReport:
         floor = None
         if centre.random:
             floor = share(int(centre.random_keystrings.sum()), len(centre.random))
-        return KeystringCurve("", [level.estimates["keystring"] for level in centre.curve], floor)
+        return KeystringCurve("", [level.estimates["keystring"] for level in self.curve], floor)
 
     @property
     def borderline(self) -> list[Borderline]:
@@ -123,7 +125,7 @@ class CentreReport:
         meaning = self.centre.meaning
         if not meaning:
             return []
-        shown = [d for level in self.centre.levels for d in level.definitions if not d.withheld]
+        shown = [d for level in self.levels for d in level.definitions if not d.withheld]
         likeness = {d.text.strip(): meaning.by_wording[d.wording] for d in shown}
         ranked = [
             Borderline(value, text, value > meaning.bar)
@@ -141,9 +143,10 @@ class CentreReport:
         centre = self.centre
         sheet.json(f"{self.stem}.json", self._record())
         sheet.extracts[f"{self.stem}.csv"] = self.centre.label
+        counts = display.plural_span([len(level.definitions) for level in self.levels], "direction")
         caption = (
-            f"{self.name}: {display.plural(len(centre.levels[0].definitions), 'direction')} at "
-            f"each noise and {len(centre.noiseless)} without, with 95% intervals."
+            f"{self.name}: {counts} at each noise and {len(centre.noiseless)} without, with 95% "
+            "intervals."
         )
         if centre.mode == "normalised":
             caption += (
@@ -164,7 +167,7 @@ class CentreReport:
         return [
             metric
             for metric in centre.metrics
-            if any(level.estimates[metric].value for level in centre.curve)
+            if any(level.estimates[metric].value for level in self.curve)
             and not (metric == "keystring" and is_tabled)
         ] or ["exact"]
 
@@ -185,7 +188,7 @@ class CentreReport:
             "keystrings": centre.shown_keystrings,
             "keystring_curves": self.keystring_curves,
             "control": self._level_record(centre.control),
-            "levels": [self._level_record(level) for level in centre.levels],
+            "levels": [self._level_record(level) for level in self.levels],
             "plain_at_equal_distance": twins("matched"),
             "plain_at_equal_angle": twins("plain"),
             **self.analysis,
@@ -215,7 +218,7 @@ class CentreReport:
                 sheet.link(f"{self.stem}.html", anchor(level.noise)),
                 label=f"{level.mean_distance:.2f}" if self.centre.mode == "normalised" else "",
             )
-            for level in self.centre.curve
+            for level in self.curve
         ]
         top = 5 * math.ceil(self.centre.reference.length / 5) if metric == "shared" else 1
         return Panel(METRICS[metric], "columns", NOISE, unit(metric), marks, top)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from generator.basics.sealed import Sealed
 from generator.kinds.neighbourhood.results import ZoneSample
-from generator.model.identity import ModelId
 from generator.questions.likening import Liken, NearestWord, RankPairs, Texts
 from generator.questions.measuring import Measure
 from generator.results.lookup import Lookup, Reply
@@ -38,19 +37,15 @@ class _Likened:
     to_word: Reply[tuple[float, ...]] | None
 
     @classmethod
-    def ask(
-        cls, lookup: Lookup, encoder: ModelId, centre: Centre, random: list[Definition]
-    ) -> "_Likened":
-        reference = centre.reference
+    def ask(cls, lookup: Lookup, centre: Centre, random: list[Definition]) -> "_Likened":
+        reference, encoder = centre.reference, lookup.encoder
         noisy = [d for levels in centre.noisy.values() for found in levels.values() for d in found]
         texts = tuple(dict.fromkeys(_texts([reference, *centre.noiseless, *noisy, *random])))
-        word: Texts = ()
         to_word = None
-        if centre.word.strip():
-            word = (Sealed(centre.word.strip()),)
+        if word := _word(centre):
             struck = Sealed(whole_words([centre.word]).sub("", reference.wording.unseal()))
             to_word = lookup.ask(Liken(encoder, word, (reference.wording, struck, *_texts(random))))
-        to_meaning = lookup.ask(Liken(encoder, (*word, reference.wording), texts))
+        to_meaning = _to_meaning(lookup, centre, texts)
         return cls(reference, random, texts, to_meaning, to_word)
 
     def read(self) -> Meaning:
@@ -87,8 +82,8 @@ class Chance:
         ]
 
     def meanings(self, lookup: Lookup, centres: Sequence[Centre]) -> list[Meaning]:
-        encoder, points = lookup.encoder, self.points(lookup, centres)
-        asked = [_Likened.ask(lookup, encoder, c, self.around(c, points)) for c in centres]
+        _, points = lookup.encoder, self.points(lookup, centres)  # without one, ask for nothing
+        asked = [_Likened.ask(lookup, c, self.around(c, points)) for c in centres]
         return [each.read() for each in asked]
 
     def zone(self, lookup: Lookup, samples: int) -> ZoneSample:
@@ -101,6 +96,28 @@ class Chance:
 
     def _reach(self, centre: Centre) -> list[float]:
         return radii_reached(centre.radius, self.noise)
+
+
+def widened(
+    lookup: Lookup, centres: Sequence[Centre], further: Sequence[list[Definition]]
+) -> list[Meaning | None]:
+    """Each centre's meaning, once it knows some further definitions too."""
+    if not any(centre.meaning for centre in centres):
+        return [None] * len(centres)
+    texts = [tuple(dict.fromkeys(_texts(found))) for found in further]
+    replies = [_to_meaning(lookup, *pair) for pair in zip(centres, texts, strict=True)]
+    return [
+        centre.meaning and centre.meaning.knowing(dict(zip(own, reply.one(), strict=True)))
+        for centre, own, reply in zip(centres, texts, replies, strict=True)
+    ]
+
+
+def _to_meaning(lookup: Lookup, centre: Centre, texts: Texts) -> Reply[tuple[float, ...]]:
+    return lookup.ask(Liken(lookup.encoder, (*_word(centre), centre.reference.wording), texts))
+
+
+def _word(centre: Centre) -> Texts:
+    return (Sealed(centre.word.strip()),) if centre.word.strip() else ()
 
 
 def _texts(definitions: Iterable[Definition]) -> Texts:

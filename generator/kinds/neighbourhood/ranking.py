@@ -170,18 +170,24 @@ def _chart(rankings: list[Ranking], falls: str, metric: Metric, sheet: Sheet) ->
         for c, life in lives.items()
     ]
     sources = "the directions and the random points" if metric == "meaning" else "the directions"
-    caption = (
-        f"The noise at which {falls}, for {display.plural(len(lives), 'centre')}. The 95% "
-        f"intervals come from resampling {sources}, and leave out the error of interpolating "
-        "between sizes of noise."
-    )
-    least = min(level.noise for level in next(iter(lives)).levels if level.noise)
-    if early := sum(life.rank[0] < least for life in lives.values()):
+    caption = f"The noise at which {falls}, for {display.plural(len(lives), 'centre')}. "
+    if next(iter(lives)).guide:
+        caption += f"The 95% intervals are of a fitted curve, and allow for the luck of {sources}."
+    else:
+        caption += (
+            f"The 95% intervals come from resampling {sources}, and leave out the error of "
+            "interpolating between sizes of noise."
+        )
+    if early := sum(life.rank[0] < _least_noise(centre) for centre, life in lives.items()):
         caption += f" For {early} of them it comes before the smallest size, and is only a guess."
     if next(iter(lives)).noken is not None:
         caption += " Each noken has its radius in brackets, and then its number."
     panel = Panel("", "ranks", Axis(), "Half-life (token radii of noise)", marks)
     sheet.chart("ranking", [panel], caption)
+
+
+def _least_noise(centre: Centre) -> float:
+    return min(level.noise for level in centre.with_closer(centre.levels) if level.noise)
 
 
 def _up_to_limit(life: HalfLife) -> Estimate:

@@ -66,13 +66,13 @@ def render(results: Results, sheet: Sheet) -> Context:
     tables = _level_tables(reports)
     sheet.page("levels.html", "Centres by noise", "levels.html", tables=tables, metrics=titles)
     control = pooled([centre.control for centre in centres], "exact")
-    total = sum(len(level.definitions) for centre in centres for level in centre.levels)
+    total = sum(len(level.definitions) for report in reports for level in report.levels)
     sheet.values(
         control=f"{control.count:,} of {control.total:,}",
         centres=f"{len(centres):,}",
         samples=f"{total:,}",
     )
-    return {"reports": reports, "is_ranked": bool(rankings)}
+    return {"reports": reports, "is_ranked": bool(rankings), "is_adaptive": results.is_adaptive}
 
 
 def _curve(cohort: Cohort, metric: Metric, name: str) -> list[Mark]:
@@ -138,7 +138,11 @@ def _random_points(results: Results, sheet: Sheet) -> None:
 
 def _level_tables(reports: list[CentreReport]) -> list[LevelTable]:
     tables = []
-    for alike in zip(*(report.sections for report in reports), strict=True):
+    shared = (
+        [(level, twin) for level, twin in each.sections if level.noise not in each.centre.closer]
+        for each in reports
+    )
+    for alike in zip(*shared, strict=True):
         first, twin = alike[0]
         rows = [(report, level) for report, (level, _) in zip(reports, alike, strict=True)]
         title = terms.heading(first.noise, twin)

@@ -65,6 +65,10 @@ class Results:
         return self.centres[0].mode
 
     @property
+    def is_adaptive(self) -> bool:
+        return self.centres[0].guide is not None
+
+    @property
     def apart(self) -> list[Centre]:
         return [centre for centre in self.centres if centre.flaw]
 
@@ -99,10 +103,13 @@ class Results:
 
     @cached_property
     def headline(self) -> Metric:
-        """The measure nearest to meaning that most centres have."""
+        return self.centres[0].guide or self.nearest_to_meaning(DECAYS)
+
+    def nearest_to_meaning(self, choices: Sequence[Metric]) -> Metric:
+        """The first that most centres have."""
         return next(
             metric
-            for metric in DECAYS
+            for metric in choices
             if metric in self.metrics
             and 2 * sum(metric in centre.metrics for centre in self.pool) > len(self.pool)
         )

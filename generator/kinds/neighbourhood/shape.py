@@ -22,11 +22,14 @@ TESTED: tuple[Metric, ...] = ("meaning", "exact")  # for oscillation
 
 
 def render(results: Results, sheet: Sheet) -> None:
-    sheet.values(
-        shape=_fits(results.centres),
-        oscillation=_oscillation(results.pool),
-        circular=_circular(results, sheet),
-    )
+    sheet.values(circular=_circular(results, sheet))
+    if results.is_adaptive:
+        sheet.values(
+            shape="Adaptive noise samples near the half-life, so it cannot tell a curve’s shape.",
+            oscillation="An oscillation would need fixed sizes of noise to show.",
+        )
+    else:
+        sheet.values(shape=_fits(results.centres), oscillation=_oscillation(results.pool))
 
 
 def _fits(centres: list[Centre]) -> str:

@@ -49,8 +49,7 @@ def sizes(panels: Sequence[Panel]) -> str:
     """How many definitions stand behind a mark that has noise."""
     marks = [mark for panel in panels for mark in panel.marks]
     totals = {mark.y.total for mark in marks if mark.x} or {mark.y.total for mark in marks}
-    most = display.plural(max(totals), "definition")
-    return f"{min(totals):,} to {most}" if len(totals) > 1 else most
+    return display.plural_span(totals, "definition")
 
 
 def name(centre: Centre) -> str:
