@@ -11,7 +11,11 @@ from generator.space.keywords import EMPTY_WORDS, matcher
 from generator.space.openings import opening
 from generator.space.theme_names import JOINING, Span
 
-BEGINNINGS = [re.compile(words) for words in (r"to \w+|of or \w+ to", r"to \w+ (?!or)\w+")]
+BEGINNINGS = [
+    re.compile(r"to \w+|of or \w+ to"),
+    re.compile(r"to \w+ (?!or)\w+"),
+    re.compile(r"an? \d+-[a-z]+"),  # a 100-year
+]
 CLAUSE = re.compile(r"\b(?:that|times|way) (?:an?|the) ")  # which a phrase can only begin
 DENIED = re.compile(r"\bnot a member\b")
 SOME_DENY, MOST_DENY = 0.35, 0.8  # between these shares of denials, a membership is "(not)" one
@@ -63,7 +67,7 @@ class _Namer:
             yield f"{name}…" if CLAUSE.search(name) else name
 
     def _beginnings(self) -> Iterator[str]:
-        """A theme of verbs or adjectives has no noun phrase that stands for it."""
+        """A theme of verbs, adjectives or figures has no noun phrase that stands for it."""
         for pattern in BEGINNINGS:
             found = (pattern.match(bare(each.text).lower()) for each in self.members)
             shares = self._shares([match[0] for match in found if match])
