@@ -181,9 +181,9 @@ class Model:
         each = estimates.Work.of(Task(first, 0, 1)).seconds
         with terminal.progress() as progress:
             progress.expect(each * len(asked))
-            progress.advance("definitions", 0)
+            progress.begin("definitions", each)
             for found in first.answer_all(loaded, asked):
-                progress.advance("definitions", each)
+                progress.begin("definitions", each)
                 yield found
 
     # Exhibits

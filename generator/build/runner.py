@@ -35,6 +35,7 @@ def compute(project: Project, unfinished: list[Lookup], models: Models) -> None:
             _run_round(owners, project.store, models, progress)
             if redone is not None:
                 redone = {*redone, *(task.address for task in owners)}
+            progress.begin("reading the answers", 0)
             project.store.forget()
             project.store.scan()
             unfinished = project.unfinished([lookup.name for lookup in unfinished], redone)
@@ -42,10 +43,7 @@ def compute(project: Project, unfinished: list[Lookup], models: Models) -> None:
 
 def answer(tasks: Sequence[Task], store: Store, models: Models) -> Iterator[Task]:
     """Answer tasks of one model. Yields each once it is safely stored."""
-    pools = defaultdict(list)
-    for task in tasks:
-        pools[task.question.pool].append(task)
-    for pool in pools.values():
+    for pool in _pools(tasks):
         first = pool[0].question
         model = models.answering(first.model)
         provenance = model.provenance
@@ -56,6 +54,13 @@ def answer(tasks: Sequence[Task], store: Store, models: Models) -> Iterator[Task
             items = list(itertools.islice(answers, len(task)))
             store.write(task.address, Block(items, provenance))
             yield task
+
+
+def _pools(tasks: Sequence[Task]) -> list[list[Task]]:
+    pools = defaultdict(list)
+    for task in tasks:
+        pools[task.question.pool].append(task)
+    return list(pools.values())
 
 
 def _next_round(unfinished: list[Lookup], in_use: ModelId | None) -> dict[Task, str]:
@@ -71,12 +76,10 @@ def _run_round(
     owners: dict[Task, str], store: Store, models: Models, progress: terminal.Progress
 ) -> None:
     with ranks.share(list(owners), store) as mine:
-        steps = {
-            task: f"{owners[task]}: {task.question.unit}{task.question.aside}" for task in mine
-        }
-        progress.advance(steps[mine[0]], 0)
-        for task in answer(mine, store, models):
-            finished = steps.pop(task)
-            # The other ranks have done as much meanwhile.
+        answered = answer(mine, store, models)
+        for task in itertools.chain(*_pools(mine)):
+            question = task.question
+            # The other ranks do as much meanwhile.
             seconds = estimates.Work.of(task).seconds * len(owners) / len(mine)
-            progress.advance(next(iter(steps.values()), finished), seconds)
+            progress.begin(f"{owners[task]}: {question.unit}{question.aside}", seconds)
+            next(answered)

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from generator.basics import terminal
 from generator.model import (
     decoding,
     devices,
@@ -44,7 +45,8 @@ class Model(Pretrained):
 
     @cached_property
     def engine(self) -> Engine:
-        return self._backoff("loading").attempt(lambda: Engine(self._load, self.plain))
+        with terminal.interlude(f"loading {self.identity.name}"):
+            return self._backoff("loading").attempt(lambda: Engine(self._load, self.plain))
 
     def _load(self) -> Network:
         place = self.check_fit()

@@ -86,10 +86,10 @@ def film(work: Work, paper: Paper) -> Made:
         with terminal.progress() as progress:
             progress.expect(timing.seconds / 2)
             for index in range(round(timing.seconds * rate)):
+                progress.begin("film", float(1 / rate) / 2)
                 frame = blooming.advance(float(index / rate))
                 if (caption := captions.advance(float(index / rate))) is not None:
                     stage.words.of(frame)[:] = caption
-                progress.advance("film", float(1 / rate) / 2)
                 yield frame
 
     recipe = work.recipe(paper)

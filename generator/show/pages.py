@@ -79,12 +79,12 @@ def variations(work: Work, paper: Paper) -> Made:
     with terminal.progress() as progress:
         progress.expect(len(request.numbers))
         for number in request.numbers:
+            progress.begin("variations", 1)
             varied = work.changed({"variation": number})
             pictures[f"{number}.svg"] = unframed(varied.picture)
             controls = varied.placard.controls
             said = [f"{name} {getattr(controls, key):g}" for key, name in CONTROLS.items()]
             plates.append({"number": number, "controls": said})
-            progress.advance("variations", 1)
     data = {
         **lettering.heading(work),
         "picture": work.picture.cells.size.tolist(),
