@@ -32,7 +32,7 @@ def test_half_precision_reports_its_rounding(site):
 
 def test_waits_for_the_host_do_not_come_with_each_step(tiny_model):
     model = open_model(str(tiny_model("gptj")), "cuda")
-    model.vocabulary.stops[:] = False
+    model.vocabulary.stops[:] = False  # test_waits.py counts them with stops, on any machine
     vectors = zone_points(model, 64)
 
     def waits(length):

@@ -9,8 +9,26 @@ from transformers import Cache, DynamicCache, PreTrainedConfig
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
 
+@dataclass(frozen=True)
+class Moves:
+    """How row i of a batch becomes a copy of row `rows[i]`, touching only the rows that change."""
+
+    count: int
+    sources: Tensor
+    targets: Tensor
+
+    @classmethod
+    def to(cls, rows: Tensor) -> "Moves":
+        """An accelerator is waited for here, so it is done once for all layers."""
+        targets = (rows != torch.arange(len(rows), device=rows.device)).nonzero()[:, 0]
+        return cls(len(rows), rows[targets], targets)
+
+
 class RoomyLayer(DynamicLayer):
-    """Keys and values are views of buffers of shape [rows, heads, capacity, head width]."""
+    """Keys and values are views of buffers of shape [capacity, rows, heads, head width].
+
+    So a step writes one run of memory, and attention reads a few long ones and not many short.
+    """
 
     def __init__(self, capacity: int) -> None:
         super().__init__()
@@ -21,35 +39,41 @@ class RoomyLayer(DynamicLayer):
         self, key_states: Tensor, value_states: Tensor, *args: Any, **kwargs: Any
     ) -> tuple[Tensor, Tensor]:
         rows, _, count, _ = key_states.shape
-        start = self.get_seq_length()
+        start, both = self.get_seq_length(), (key_states, value_states)
         if not self.is_initialized:
             self.lazy_initialization(key_states, value_states)
-            self.buffers = [self._allocate(like, rows) for like in (key_states, value_states)]
-        for buffer, states in zip(self.buffers, (key_states, value_states), strict=True):
-            buffer[:rows, :, start : start + count] = states
+            self.buffers = [x.new_empty(self.capacity, rows, x.shape[1], x.shape[3]) for x in both]
+        for buffer, states in zip(self.buffers, both, strict=True):
+            buffer[start : start + count, :rows] = states.permute(2, 0, 1, 3)
         return self._expose(rows, start + count)
 
-    def reorder_cache(self, beam_idx: Tensor) -> None:
-        """Make row i a copy of row `beam_idx[i]`, touching only the rows that change."""
-        if not self.is_initialized:
-            return
-        sources, length, old = beam_idx.to(self.device), self.get_seq_length(), self.buffers
-        moved = torch.arange(len(sources), device=self.device)
-        if len(sources) > len(old[0]):
-            self.buffers = [self._allocate(like, len(sources)) for like in old]
-        else:
-            moved = moved[sources != moved]
-        for buffer, source in zip(self.buffers, old, strict=True):
-            buffer[moved, :, :length] = source[sources[moved], :, :length]
-        self._expose(len(sources), length)
-
-    def _allocate(self, like: Tensor, rows: int) -> Tensor:
-        return like.new_empty(rows, like.shape[1], self.capacity, like.shape[3])
+    def move(self, moves: Moves) -> None:
+        """A batch may shrink, or grow from a single row."""
+        length = self.get_seq_length()
+        for index, buffer in enumerate(self.buffers):
+            used = buffer[:length]
+            if moves.count > buffer.shape[1]:
+                self.buffers[index] = used.new_empty(self.capacity, moves.count, *used.shape[2:])
+                self.buffers[index][:length] = used
+            else:
+                moved = used.index_select(1, moves.sources.to(self.device))
+                used.index_copy_(1, moves.targets.to(self.device), moved)
+        self._expose(moves.count, length)
 
     def _expose(self, rows: int, length: int) -> tuple[Tensor, Tensor]:
-        keys, values = (buffer[:rows, :, :length] for buffer in self.buffers)
+        keys, values = (buffer[:length, :rows].permute(1, 2, 0, 3) for buffer in self.buffers)
         self.keys, self.values = keys, values
         return keys, values
+
+
+def select(cache: Cache, rows: Tensor) -> None:
+    """Go on with these rows alone, in this order."""
+    moves = Moves.to(rows)
+    for layer in cache.layers:
+        if not isinstance(layer, RoomyLayer):
+            layer.reorder_cache(rows)
+        elif layer.is_initialized:
+            layer.move(moves)
 
 
 def roomy_cache(config: PreTrainedConfig, capacity: int) -> DynamicCache:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from transformers import Cache
 
-from generator.model.cache import PathLayer, PathStep, holds_only_attention, roomy_cache
+from generator.model.cache import PathLayer, PathStep, holds_only_attention, roomy_cache, select
 from generator.model.network import Network, Tokens
 from generator.model.ways import Choice
 from generator.space.trees import Path
@@ -68,7 +68,7 @@ class _Batch:
         return Choice(head.choice.to(self.network.device), head.finite.to(self.network.device))
 
     def select(self, rows: Tensor) -> None:
-        self.cache.reorder_cache(rows)
+        select(self.cache, rows)
 
 
 class _Tree:

@@ -22,17 +22,17 @@ def decode(way: Way, frame: Frame, vectors: Array, length: int, stops: Array) ->
     rows = torch.arange(len(vectors), device=network.device)  # the rows still in the batch
     done = torch.zeros_like(rows, dtype=torch.bool)
     written = rows.new_full((len(vectors), length), -1)
-    finite = network.tensor(True)
+    finite = done.new_ones(())
     for step in range(length):
         choice = batch.choose(unread)
         tokens = choice.tokens
         finite &= choice.finite
         written[rows, step] = tokens.masked_fill(done, -1)
         done |= is_stop[tokens]
-        if (step + 1) % stride == 0 and step + 1 < length and done.any():
-            keep = _survivors(done)
-            if not len(keep):
+        if (step + 1) % stride == 0 and step + 1 < length and (finished := int(done.sum())):
+            if finished == len(done):
                 break
+            keep = _survivors(done, len(done) - finished)
             batch.select(keep)
             rows, tokens, done = rows[keep], tokens[keep], done[keep]
         unread = Tokens(tokens[:, None])
@@ -40,9 +40,11 @@ def decode(way: Way, frame: Frame, vectors: Array, length: int, stops: Array) ->
     return [[token for token in row if token >= 0] for row in written.tolist()]
 
 
-def _survivors(done: Tensor) -> Tensor:
-    """The unfinished rows, ordered so that few move: the last ones fill the gaps."""
-    alive = (~done).nonzero()[:, 0]
-    keep = torch.arange(len(alive), device=done.device)
-    keep[done[: len(alive)]] = alive[alive >= len(alive)]
-    return keep
+def _survivors(done: Tensor, count: int) -> Tensor:
+    """The `count` unfinished rows, ordered so that few move: the last ones fill the gaps.
+
+    Indexing by a mask would be plainer, and would wait for an accelerator.
+    """
+    gaps, latecomers = done[:count], count + done[count:].byte().argsort(stable=True)
+    fillers = latecomers[(gaps.cumsum(dim=0) - 1).clamp_min(0)]
+    return fillers.where(gaps, torch.arange(count, device=done.device))
