@@ -10,8 +10,10 @@ from transformers import AutoModelForCausalLM
 from benchmarks.harness import open_model, zone_points
 from generator.errors import NokenError
 from generator.model import devices, memory
+from generator.model.encoder import Encoder
 from generator.model.head import Head
 from generator.model.model import Model
+from generator.results.pins import Pins
 from generator.source import defaults
 from tests.conftest import POEM
 
@@ -52,14 +54,14 @@ def test_a_containers_limit_counts(version, site, tmp_path, monkeypatch):
     assert "is free on cpu" in site.fail("--device", "cpu")
 
 
-def cramp(monkeypatch, most):
+def cramp(monkeypatch, most, words=NO_ROOM):
     """Fail in the last layer, when the cache has been written to. Returns the sizes refused."""
     forward, refused = Head.forward, []
 
     def cramped(self, hidden):
         if (size := hidden.shape[0] * hidden.shape[1]) > most:
             refused.append(size)
-            raise RuntimeError(NO_ROOM)
+            raise RuntimeError(words)
         return forward(self, hidden)
 
     monkeypatch.setattr(Head, "forward", cramped)
@@ -77,6 +79,7 @@ WORK = {
     "growing a tree": grow,
     "reading a text": lambda model: model.predict(model.vocabulary.encode(POEM)[:90], 80),
     "sampling a text": lambda model: model.sample(np.random.RandomState(0).rand(30, 6)),
+    "reading words": lambda model: model._read_words([*"abcdefghijklmnopqrstuvwxyz"]),
     "writing a definition": lambda m: list(m.define(defaults.PROMPT, 1, zone_points(m, 30))),
 }
 
@@ -91,6 +94,35 @@ def test_work_backs_off_and_at_last_explains(doing, tiny_model, monkeypatch):
     cramp(monkeypatch, 0)
     with pytest.raises(NokenError, match=f"cpu ran out of memory while {doing}"):
         WORK[doing](model)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "MPS backend out of memory (MPS allocated: 17.4 GB, other allocations: 1 MB)",
+        "Invalid buffer size: 21.6 GB",
+        "CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`",
+    ],
+)
+def test_an_accelerators_words_for_it_are_known(words, tiny_model, monkeypatch):
+    model, write = open_model(str(tiny_model("llama"))), WORK["writing a definition"]
+    expected = write(model)
+    refused = cramp(monkeypatch, 12, words)
+    assert (write(model), bool(refused)) == (expected, True)
+
+
+def test_the_encoder_backs_off(tiny_encoder, tmp_path, monkeypatch):
+    identity = Pins(tmp_path).encoder(tiny_encoder, None)
+    texts, read = [f"a {letter}" for letter in "abcdefghijklmnop"], Encoder._read
+    expected = Encoder(identity).encode(texts)
+
+    def cramped(self, rows):
+        if len(rows) > 3:
+            raise RuntimeError(NO_ROOM)
+        return read(self, rows)
+
+    monkeypatch.setattr(Encoder, "_read", cramped)
+    assert Encoder(identity).encode(texts) == pytest.approx(expected, abs=2e-3)
 
 
 @pytest.mark.parametrize(

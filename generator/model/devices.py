@@ -45,6 +45,9 @@ def free_bytes(device: torch.device) -> int:
     if device.type == "cuda":
         idle = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
         return torch.cuda.mem_get_info(device)[0] + idle
+    if device.type == "mps":  # which shares the main memory, but may take only so much of it
+        allowed = torch.mps.recommended_max_memory() - torch.mps.current_allocated_memory()
+        return min(allowed, memory.available())
     return memory.available()
 
 

@@ -60,4 +60,4 @@ class Encoder(Pretrained):
                 )
                 if network.config.is_encoder_decoder:
                     raise TypeError("it has a decoder too")
-        return tokenizer, network.to(self.device).eval()
+        return tokenizer, self._backoff("loading").attempt(lambda: network.to(self.device)).eval()

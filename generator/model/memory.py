@@ -15,8 +15,13 @@ from generator.errors import NokenError
 
 T = TypeVar("T")
 Item = TypeVar("Item")
-# oneDNN's words for it; with "descriptor" after them, they mean a shape that it does not support.
-EXHAUSTED = re.compile(r"out of memory|allocate memory|bad_alloc|create a primitive(?! desc)", re.I)
+# The primitive is oneDNN's. With "descriptor" after it, it means a shape that is not supported.
+EXHAUSTED = re.compile(
+    r"out of memory|allocate memory|bad_alloc|create a primitive(?! desc)"
+    r"|invalid buffer size"  # MPS, for one tensor that is larger than it can ever hold
+    r"|CUBLAS_STATUS_ALLOC_FAILED",
+    re.IGNORECASE,
+)
 OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
@@ -77,6 +82,8 @@ def is_exhausted(error: Exception) -> bool:
 def release() -> None:
     gc.collect()
     torch.cuda.empty_cache()
+    if torch.backends.mps.is_available():
+        torch.mps.empty_cache()
 
 
 @dataclass

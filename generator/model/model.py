@@ -67,7 +67,7 @@ class Model(Pretrained):
         return table
 
     def output_table(self) -> Array:
-        return self.network.output_table()
+        return self._backoff("loading").attempt(self.network.output_table)
 
     def unload(self) -> None:
         for part in ("engine", "space", "senses"):
