@@ -52,7 +52,7 @@ def describe(layers: list[Layer]) -> str:
         return f"{names or 'no one theme'} at radius {layer.span}"
 
     listed = "; ".join(map(marked, layers))
-    return f"The void has {len(layers)} layers, marked out by their themes: {listed}."
+    return f"The samples show {len(layers)} layers, marked out by their themes: {listed}."
 
 
 def panel(found: Found, layers: list[Layer], sheet: Sheet) -> Panel:
