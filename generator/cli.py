@@ -80,6 +80,7 @@ def noken(context: click.Context, /, device: str, dry_run: bool, **options: Any)
 @noken.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option("--study", is_flag=True, help="Start with the whole semantic-void study.")
+@click.option("--pilot", is_flag=True, help="The same, at a size that takes minutes.")
 @click.option("--model", metavar="NAME", help="A Hub name or a folder.  [default: SmolLM2-135M]")
 def init(**options: Any) -> None:
     """Start a site in DIR, with a workflow for GitHub Pages."""

@@ -1,6 +1,5 @@
 """`noken init`: a new site."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -15,22 +14,22 @@ STARTERS = Path(__file__).parent.parent / "starters"
 IGNORED = ["/gallery/", ".venv/"]
 
 
-def init(folder: Path, study: bool, model: str | None) -> None:
+def init(folder: Path, study: bool, pilot: bool, model: str | None) -> None:
     source = folder / "site_src"
     if source.exists():
         raise NokenError("already exists, and was left as it is.", "Choose another DIR.", source)
-    starter = STARTERS / ("study" if study else "small")
+    starter = STARTERS / ("study" if study or pilot else "small")
     shutil.copytree(starter, source, copy_function=shutil.copyfile)
     (source / "exhibits").mkdir(exist_ok=True)
     if model and Path(model).is_dir():
         model = Path(model).resolve().as_posix()
-    line = tomlkit.dumps({"model": model or defaults.MODEL})
-    settings = (starter / "site.toml").read_text("utf-8")
-    (source / "site.toml").write_text(
-        re.sub(r"(?m)^model = .*\n", lambda _: line, settings), "utf-8"
-    )
+    settings = tomlkit.parse((starter / "site.toml").read_text("utf-8"))
+    settings["model"] = model or defaults.MODEL
+    if pilot:
+        settings["pilot"] = True
+    (source / "site.toml").write_text(tomlkit.dumps(settings), "utf-8")
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignore:
         ignore.write("\n" * bool(ignore.tell()) + "\n".join(IGNORED) + "\n")
     write_workflow(folder, replace=False)
-    first = "noken --dry-run" if study else "noken add FILE"
+    first = "noken --dry-run" if study or pilot else "noken add FILE"
     terminal.say(f"Started a site in {source}. In {folder}, run `{first}` and then `noken`.")

@@ -97,7 +97,21 @@ def _exhibit_settings(
     if kind not in kinds:
         problem = f"kind: `{kind}` is unknown." if kind else "kind: is missing."
         raise NokenError(problem, suggest(kind, kinds))
-    return validate(kinds[kind], kinds[kind].inherit(values, site), path, root)
+    values = kinds[kind].inherit(values, site)
+    smaller = values.pop("pilot", {})
+    if not isinstance(smaller, dict) or "kind" in smaller:
+        raise NokenError(
+            "pilot: must be a table of the sizes that differ in a pilot.",
+            "Write it as `pilot = { samples = 200 }`. It is site.toml that turns a pilot on.",
+        )
+    whole = validate(kinds[kind], values, path, root)
+    if not smaller:
+        return whole
+    try:  # even when it is not used, or a slip would wait until it is
+        pilot = validate(kinds[kind], values | smaller, path, root)
+    except NokenError as error:
+        raise NokenError(f"pilot.{error.problem}", error.remedy, path) from None
+    return pilot if site.pilot else whole
 
 
 def _checked(site: Site[K]) -> Site[K]:

@@ -60,6 +60,7 @@ class SiteSettings(ModelSettings):
     url: Url = ""
     cover: str | None = None
     rooms: list[Keyword] | dict[Keyword, str] = []
+    pilot: bool = False
     encoder: Keyword | Literal[False] = defaults.ENCODER
     encoder_revision: Keyword | None = None
     prompt: Prompt = defaults.PROMPT
