@@ -15,7 +15,7 @@ _BREAKS = str.maketrans({"\n": "↵", "\t": "⇥"})
 
 def safe(text: str) -> str:
     """Replace the characters that XML forbids or that a terminal would obey."""
-    return text.translate(_SAFE)
+    return text if text.isprintable() else text.translate(_SAFE)  # the test is far quicker
 
 
 def one_line(text: str) -> str:
