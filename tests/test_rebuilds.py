@@ -36,6 +36,12 @@ EDITS = {
     "rename an exhibit": lambda s: rename(s, "exhibits/strata.md", "exhibits/layers.md"),
     "make a draft": lambda s: s.exhibit("layers", "strata", draft=True),
     "write prose": lambda s: s.write("index.md", "[[zone.samples]]\n\n[[zone.themes]]"),
+    "show a picture": lambda s: (s.write("a.png", b"one"), s.write("about.md", "![A](a.png)")),
+    "change its picture": lambda s: s.write("a.png", b"two"),
+    "add a style sheet": lambda s: s.write("style.css", "p {}"),
+    "comment on an exhibit": lambda s: s.exhibit("zone", "token-zone", "Look.", samples=5),
+    "lose a page": lambda s: (s.gallery / "zone/index.html").unlink(),
+    "spoil a page": lambda s: (s.gallery / "about.html").write_text("spoilt"),
 }
 
 
@@ -49,6 +55,7 @@ def test_after_each_edit_a_warm_build_equals_a_cold_one(site, tmp_path):
     for number, (name, edit) in enumerate(EDITS.items()):
         edit(site)
         site.run("--frozen")
+        assert "nothing has changed" in site.run("--frozen"), name
         cold = Site(tmp_path / str(number))
         shutil.copytree(site.source, cold.source, dirs_exist_ok=True)
         cold.run("--frozen")

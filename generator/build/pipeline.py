@@ -31,19 +31,34 @@ def build(options: Options, models: Models) -> None:
     output = Output(options.output, options.source)
     project = Project.open(options.source, options.frozen, options.drafts, output.work / "models")
     assembly = Assembly(project.site, options.url)
-    chosen = _chosen(project, options)
+    chosen, index = _chosen(project, options), options.output / "index.html"
     with output.locked():
         project.store.scan()  # another build may have added to it while this one waited
         renderings = Renderings(project, output.work / "exhibits")
-        stale = renderings.stale(chosen, everything=options.fresh)
-        if options.frozen:
-            _refuse_unfinished(project, stale)
+        is_whole = not options.only and not options.fresh
         with ranks.leading():
-            runner.compute(project, _survey(project, stale, options, models, "compute"), models)
+            if is_whole and output.is_made_from(renderings.stamps.gallery(project, assembly)):
+                terminal.say(f"current  {index}: nothing has changed")
+                return
+            stale = _compute(project, renderings, chosen, options, models)
         project.pins.save()
-        count = output.replace(assembly.files(renderings.update(stale, chosen)))
-    elapsed = time.perf_counter() - started
-    terminal.say(f"built    {options.output / 'index.html'}: {count:,} files in {elapsed:.1f} s")
+        shown = renderings.update(stale, chosen)
+        is_whole &= not any(rendering.left_out for rendering in shown.values())
+        stamp = renderings.stamps.gallery(project, assembly) if is_whole else ""
+        count = output.replace(assembly.files(shown), stamp)
+    terminal.say(f"built    {index}: {count:,} files in {time.perf_counter() - started:.1f} s")
+
+
+def _compute(
+    project: Project, renderings: Renderings, chosen: list[str], options: Options, models: Models
+) -> list[str]:
+    """Render what is stored, and compute the rest. Returns the exhibits still to be rendered."""
+    waiting = chosen if options.fresh else renderings.draw(renderings.stale(chosen))
+    if options.frozen:
+        _refuse_unfinished(project, waiting)
+    runner.compute(project, _survey(project, waiting, options, models, "compute"), models)
+    # New answers may have lengthened a series that a finished exhibit shares.
+    return renderings.stale(chosen) if waiting and not options.fresh else waiting
 
 
 def dry_run(options: Options, models: Models) -> None:

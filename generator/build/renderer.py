@@ -11,7 +11,7 @@ from generator.build.processes import in_parallel
 from generator.build.project import Project, gather
 from generator.errors import NokenError, blame
 from generator.kinds.kind import AnyKind
-from generator.results.lookup import Lookup
+from generator.results.lookup import Lookup, NotComputedError
 from generator.site.rendering import Rendering
 from generator.site.sheet import Origin, Sheet
 from generator.source.documents import Document
@@ -24,21 +24,34 @@ class Renderings:
         self.stamps = stamps.Stamps(project.site)
         self._loaded: dict[str, Rendering] = {}
 
-    def stale(self, names: list[str], everything: bool = False) -> list[str]:
-        return [name for name in names if everything or not self._is_current(name)]
+    def stale(self, names: list[str]) -> list[str]:
+        return [name for name in names if not self._is_current(name)]
+
+    def draw(self, names: list[str]) -> list[str]:
+        """Render those that have all their results. Returns the others.
+
+        To ask first which those are would take a third as long again, and all on one core.
+        """
+        exhibits, drawn = self.project.site.exhibits, set()
+        longest_first = sorted(
+            names, key=lambda name: -estimates.rendering_seconds(exhibits[name].settings)
+        )
+        self.project.store.forget()  # or every request would carry the whole store with it
+        reports = in_parallel(_render, [self._request(name) for name in longest_first])
+        terminal.status.set(f"Drawing {display.plural(len(names), 'exhibit')}")
+        for name, report in zip(longest_first, reports, strict=True):
+            if report:
+                drawn.add(name)
+                terminal.say(f"render   {name}: {report}")
+                terminal.status.set(f"{len(drawn)} of {len(names)} drawn", len(drawn) / len(names))
+                self._loaded.pop(name, None)
+        return [name for name in names if name not in drawn]
 
     def update(self, stale: list[str], chosen: list[str]) -> dict[str, Rendering]:
         """Every exhibit's rendering. One that is not chosen and lacks results keeps its last."""
         exhibits = self.project.site.exhibits
-        names = stale + [name for name in exhibits if name not in chosen and self._can_update(name)]
-        names.sort(key=lambda name: -estimates.rendering_seconds(exhibits[name].settings))
-        self.project.store.forget()  # or every request would carry the whole store with it
-        reports = in_parallel(_render, [self._request(name) for name in names])
-        terminal.status.set(f"Drawing {display.plural(len(names), 'exhibit')}")
-        for done, (name, report) in enumerate(zip(names, reports, strict=True), 1):
-            terminal.say(f"render   {name}: {report}")
-            terminal.status.set(f"{done} of {len(names)} drawn", done / len(names))
-            self._loaded.pop(name, None)
+        others = [name for name in exhibits if name not in chosen and self._can_update(name)]
+        self.draw(stale + others)
         for path in set(self.folder.glob("*")) - set(map(self._path, exhibits)):
             path.unlink()
         renderings = {
@@ -110,6 +123,8 @@ def render(
 ) -> Rendering:
     with blame(exhibit.path):
         gathered = gather(exhibit.settings, lookup)
+        if lookup.missing:  # for a section that the page could do without
+            raise NotComputedError
         settings, prepared = exhibit.settings, gathered.prepared
         encoder = next(iter(lookup.provenance(of_encoder=True)), None)
         method = settings.method(lookup)
@@ -122,10 +137,13 @@ def render(
         return sheet.finish(context)
 
 
-def _render(request: _Request) -> str:
-    """Render and keep. Returns what the terminal says of it."""
+def _render(request: _Request) -> str | None:
+    """Render and keep. Returns what the terminal says of it, or None if results are missing."""
     started, lookup = time.perf_counter(), request.lookup
-    rendering = render(request.exhibit, request.site, request.source, lookup)
+    try:
+        rendering = render(request.exhibit, request.site, request.source, lookup)
+    except NotComputedError:
+        return None
     rendering.keys = sorted({question.key for question in lookup.asked})
     rendering.settings_stamp = request.settings_stamp
     rendering.privacy_stamp = request.privacy_stamp

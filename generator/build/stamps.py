@@ -6,9 +6,11 @@ from importlib.metadata import version
 from pathlib import Path
 
 from generator.basics.keys import digest
+from generator.build.project import Project
 from generator.kinds.kind import AnyKind
 from generator.results.lookup import Lookup
 from generator.results.store import Store
+from generator.site.assembly import Assembly
 from generator.site.templating import TEMPLATES
 from generator.source.documents import Site
 
@@ -44,6 +46,17 @@ class Stamps:
         made_from = [self._program, self._own_templates, lookup.exhibits, models, read]
         encoder = lookup.pinned_encoder
         return digest([*made_from, encoder and [encoder, encoder.name]], ordered=True)
+
+    def gallery(self, project: Project, assembly: Assembly) -> str:
+        """Of a whole build. It reads no rendering, since those follow from the same things."""
+        site, store = self.site, project.store
+        exhibits = {name: self.settings(project.lookup(name)) for name in site.exhibits}
+        prose = [[each.name, each.body] for each in [*site.pages.values(), *site.exhibits.values()]]
+        pages = [page.settings for page in site.pages.values()]
+        assets = {name: hashlib.sha256(content).hexdigest() for name, content in assembly.assets}
+        results = _hashes(store.root, map(store.path, store.addresses()))
+        parts = [site.settings, assembly.url, exhibits, prose, pages, assets, results]
+        return digest([self._program, self._own_templates, *parts], ordered=True)
 
     def privacy(self, name: str) -> str:
         """What must be unchanged for an outdated page to stay up. Another Noken may hide more."""

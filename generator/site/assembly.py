@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -67,7 +68,7 @@ class Assembly:
         yield "sitemap.xml", self._render("sitemap.xml", AT_ROOT, paths=map(quote, pages)).encode()
         yield "assets/search-index.js", self._index(pages)
         yield ".nojekyll", b""
-        yield from self._assets()
+        yield from self.assets
 
     def _rooms(self, renderings: dict[str, Rendering]) -> dict[str, list[Work]]:
         rooms: dict[str, list[Work]] = {room: [] for room in self.site.settings.rooms}
@@ -178,7 +179,8 @@ class Assembly:
                 parts.append([quote(path), work.title, "", lines])
         return formats.to_script("nokenIndex", [*parts, *listed])
 
-    def _assets(self) -> Files:
+    @cached_property
+    def assets(self) -> list[tuple[str, bytes]]:
         """The author's `templates/assets/` replace or add to ours; their `style.css` follows it."""
         root, found = self.site.root, {}
         for folder in (TEMPLATES / "assets", root / "templates" / "assets"):
@@ -190,5 +192,4 @@ class Assembly:
         if (root / "style.css").exists():
             found["assets/style.css"] += b"\n" + read_lines(inside(root, "style.css")).encode()
         media = {name: path for prose in self.prose.values() for name, path in prose.media.items()}
-        yield from found.items()
-        yield from ((name, path.read_bytes()) for name, path in media.items())
+        return [*found.items(), *((name, path.read_bytes()) for name, path in media.items())]

@@ -11,6 +11,7 @@ from pathlib import Path
 import filelock
 
 from generator.basics import terminal
+from generator.basics.keys import digest
 from generator.errors import NokenError
 
 MANIFEST = ".noken-files"  # what the last build wrote, one path a line
@@ -42,6 +43,7 @@ class Output:
         # Beside the output, so that a rename can move one into the other and it is never published.
         self.work = self.folder.with_name(f".{self.folder.name}.noken")
         self._next, self._last = self.work / "next", self.work / "last"
+        self._seal = self.work / "seal"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -61,7 +63,14 @@ class Output:
             self._clear_up()
             lock.release()
 
-    def replace(self, files: Iterable[tuple[str, bytes]]) -> int:
+    def is_made_from(self, stamp: str) -> bool:
+        """Whether the last build had this stamp, and nothing has touched its files since."""
+        try:
+            return self._seal.read_text() == self._sealed(stamp)
+        except FileNotFoundError:
+            return False
+
+    def replace(self, files: Iterable[tuple[str, bytes]], stamp: str) -> int:
         """Make the folder hold `files`, and whatever in it Noken did not write."""
         written = set()
         for name, content in files:
@@ -75,12 +84,19 @@ class Output:
             self._swap()
         else:
             self._next.rename(self.folder)
+        self._seal.write_text(self._sealed(stamp))
         return len(written)
 
-    def _carry_over(self) -> None:
+    def _sealed(self, stamp: str) -> str:
+        found = ((self.folder / name).stat() for name in [MANIFEST, *self._written()])
+        return digest([stamp, [[each.st_size, each.st_mtime_ns] for each in found]])
+
+    def _written(self) -> list[str]:
         manifest = self.folder / MANIFEST
-        ours = {MANIFEST, ".nojekyll"}
-        ours.update(manifest.read_text("utf-8").split("\n") if manifest.exists() else [])
+        return manifest.read_text("utf-8").split("\n")[:-1] if manifest.exists() else []
+
+    def _carry_over(self) -> None:
+        ours = {MANIFEST, ".nojekyll", *self._written()}
         for path in self.folder.rglob("*"):
             name = path.relative_to(self.folder).as_posix()
             target = self._next / name
