@@ -13,8 +13,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from PIL import Image
-from scipy.interpolate import BPoly
 
 from generator.draw import raster
 from generator.draw.canvas import SERIF, Canvas, numbers, outline
@@ -139,7 +139,7 @@ def _trunk(fork: Array, angle: float) -> Array:
     """A curve from the ground, up past the heart and out to a first fork."""
     foot = FOOT + np.array([9 * angle, 0])
     controls = np.array([foot, foot + np.array([-16 * angle, -110]), HEART, fork])
-    return BPoly(controls[:, None], [0, 1])(np.linspace(0, 1, 20))
+    return scipy.interpolate.BPoly(controls[:, None], [0, 1])(np.linspace(0, 1, 20))
 
 
 def _colour(lightness: float, chroma: float, hue: float) -> str:

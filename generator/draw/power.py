@@ -6,10 +6,8 @@ hull of the sites lifted to a paraboloid, and the weights are fitted by damped N
 """
 
 import numpy as np
+import scipy
 import shapely
-from scipy.sparse import coo_array, diags_array
-from scipy.sparse.linalg import splu
-from scipy.spatial import ConvexHull
 
 from generator.space.table import Array
 
@@ -25,7 +23,7 @@ class Diagram:
         guards = size / 2 + 3 * size.max() * np.array([[-1, -1.1], [1.2, -1], [1, 1.3], [-1.4, 1]])
         points = np.vstack([sites, guards]) - size / 2
         lifted = (points**2).sum(axis=1) - np.append(weights, [weights.min()] * 4)
-        hull = ConvexHull(np.column_stack([points, lifted]))
+        hull = scipy.spatial.ConvexHull(np.column_stack([points, lifted]))
         lower = np.flatnonzero(hull.equations[:, 2] < 0)
         corners = np.zeros((len(hull.simplices), 2))
         corners[lower] = size / 2 - hull.equations[lower, :2] / (2 * hull.equations[lower, 2:3])
@@ -70,10 +68,11 @@ class Diagram:
         count, shared = len(self.sites), (self.other < len(self.sites)) & (self.lengths > 0)
         i, j = self.cell[shared], self.other[shared]
         flow = self.lengths[shared] / (2 * np.linalg.norm(self.sites[i] - self.sites[j], axis=1))
-        laplacian = diags_array(np.bincount(i, flow, count) + 1e-9) - coo_array(
-            (flow, (i, j)), (count, count)
+        outflow = scipy.sparse.diags_array(np.bincount(i, flow, count) + 1e-9)
+        laplacian = outflow - scipy.sparse.coo_array((flow, (i, j)), (count, count))
+        solver = scipy.sparse.linalg.splu(
+            laplacian.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True}
         )
-        solver = splu(laplacian.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
         step = solver.solve(targets - self.areas)
         return np.asarray(step - step.mean())
 

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.special import betaln
+import scipy
 
 STEPS = 100_000
 
@@ -17,5 +17,5 @@ def log10_cap(degrees: float, width: int) -> float:
     rim = math.radians(max(degrees, 1e-6))
     angles = np.linspace(0, rim, STEPS)
     relative = np.trapezoid((np.sin(angles) / math.sin(rim)) ** (width - 2), angles)
-    at_rim = (width - 2) * math.log(math.sin(rim)) - betaln((width - 1) / 2, 0.5)
+    at_rim = (width - 2) * math.log(math.sin(rim)) - scipy.special.betaln((width - 1) / 2, 0.5)
     return (math.log(relative) + at_rim) / math.log(10)

@@ -7,7 +7,7 @@ planted themes to share a colour while word class explains little of it.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from generator.space.senses import Senses
 from generator.space.sorting import Evidence, Sorting
@@ -50,7 +50,7 @@ def sort_in_context(evidence: Evidence, senses: Senses) -> tuple[Sorting, Shadin
     scores = evidence.overrule(heard + MAIN_SUBJECT * (counts / (counts.sum() + FEW)) ** 2)
     ranked = np.argsort(-scores, axis=1, kind="stable")[:, :2]  # one, if there is only one subject
     best = np.take_along_axis(scores, ranked, axis=1)
-    leanings = expit((best[:, -1] - best[:, 0]) / SOFTNESS)
+    leanings = scipy.special.expit((best[:, -1] - best[:, 0]) / SOFTNESS)
 
     support = np.maximum(own, heard).max(axis=1) + COMPANY * np.log(say)
     support -= STRANGER / (1 + counts[ranked[:, 0]])

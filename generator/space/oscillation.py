@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import isotonic_regression
-from scipy.special import chdtrc
+import scipy
 
 from generator.space.table import Array
 
@@ -42,7 +41,7 @@ def _misfit(counts: Array, total: int) -> tuple[float, int]:
     That curve is level wherever the counts rise, and each level step frees one degree (Wollan and
     Dykstra's conditional test). Stretches of none or of all can show nothing.
     """
-    fitted = isotonic_regression(counts, increasing=False).x
+    fitted = scipy.optimize.isotonic_regression(counts, increasing=False).x
     variance = fitted * (1 - fitted / total)
     telling = variance > 1e-9
     misfit = ((counts - fitted)[telling] ** 2 / variance[telling]).sum()
@@ -51,4 +50,4 @@ def _misfit(counts: Array, total: int) -> tuple[float, int]:
 
 
 def _tail(misfit: Array, freedom: Array) -> Array:
-    return np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), misfit), 1.0)
+    return np.where(freedom > 0, scipy.special.chdtrc(np.maximum(freedom, 1), misfit), 1.0)

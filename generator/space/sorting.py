@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
-from scipy.stats import median_abs_deviation
+import scipy
 
 from generator.space.plain_words import PLAIN
 from generator.space.senses import Senses, likeness
@@ -46,7 +45,7 @@ class Evidence:
 
     def alone(self) -> Sorting:
         fits = self.overrule(self.fits)
-        return Sorting(fits.argmax(axis=1), expit((fits.max(axis=1) - EVEN) / SLOPE))
+        return Sorting(fits.argmax(axis=1), scipy.special.expit((fits.max(axis=1) - EVEN) / SLOPE))
 
 
 def weigh_words(words: Sequence[str], lists: Lists, senses: Senses) -> Evidence:
@@ -68,5 +67,5 @@ def fit(meant: Array, examples: Array, senses: Senses) -> Array:
         return np.asarray(near - likeness(vectors, senses.plain))
 
     by_chance = score(senses.chance)
-    deviation = median_abs_deviation(by_chance, scale="normal")
+    deviation = scipy.stats.median_abs_deviation(by_chance, scale="normal")
     return np.asarray((score(meant) - np.median(by_chance)) / deviation)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
+import scipy
 
 from generator.space.plain_words import PLAIN
 from generator.space.senses import Senses
@@ -87,7 +87,8 @@ def direction(tokens: Sequence[Sequence[int]], table: Array, centroid: Array) ->
 def _cluster(meant: Array) -> list[Array]:
     if len(meant) < SMALLEST:
         return []
-    labels = fcluster(linkage(meant, "average", metric="cosine"), 1 - AKIN, "distance")
+    merges = scipy.cluster.hierarchy.linkage(meant, "average", metric="cosine")
+    labels = scipy.cluster.hierarchy.fcluster(merges, 1 - AKIN, "distance")
     groups = (np.flatnonzero(labels == label) for label in np.unique(labels))
     return [group for group in groups if len(group) >= SMALLEST]
 

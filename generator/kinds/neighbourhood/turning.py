@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 import numpy as np
-from scipy.stats import binomtest
+import scipy
 
 from generator.basics import display
 from generator.draw.panels import Axis, Mark
@@ -135,7 +135,7 @@ def _paired(cohort: Cohort, metric: Metric) -> str:
 
     gains = np.subtract(scores("normalised"), scores("plain"), dtype=float)
     better, worse = int((gains > 0).sum()), int((gains < 0).sum())
-    p = binomtest(better, better + worse).pvalue if better + worse else 1.0
+    p = scipy.stats.binomtest(better, better + worse).pvalue if better + worse else 1.0
     verdict = "The data cannot tell them apart"
     if p < terms.SIGNIFICANT:
         winner = "normalised" if better > worse else "plain"
