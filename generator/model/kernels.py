@@ -48,15 +48,20 @@ def can_pack() -> bool:
 def _grouped_attention(
     module: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, **kwargs: Any
 ) -> tuple[Tensor, None]:
-    """At a decoding step, let the heads that share keys read them together."""
+    """Let the heads that share keys read them together, and not each from a copy."""
     rows, heads, steps, width = query.shape
-    if steps > 1 or mask is not None or kwargs.get("position_bias") is not None:
+    is_masked_alike = steps == 1 if mask is None else mask.shape[1:3] == (1, steps)
+    if not is_masked_alike or kwargs.get("position_bias") is not None:
         return sdpa_attention_forward(module, query, key, value, mask, **kwargs)
-    grouped = query.reshape(rows, key.shape[1], -1, width)
+    groups = key.shape[1]
     mixed = nn.functional.scaled_dot_product_attention(
-        grouped, key, value, scale=kwargs.get("scaling")
+        query.reshape(rows, groups, -1, width),
+        key,
+        value,
+        None if mask is None else mask.repeat(1, 1, heads // groups, 1),
+        scale=kwargs.get("scaling"),
     )
-    return mixed.reshape(rows, 1, heads, -1), None
+    return mixed.reshape(rows, heads, steps, -1).transpose(1, 2).contiguous(), None
 
 
 AttentionInterface.register("grouped_sdpa", _grouped_attention)
