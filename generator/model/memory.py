@@ -1,7 +1,9 @@
 """How much memory is free, and what to do when it runs out."""
 
+import ctypes
 import gc
 import itertools
+import platform
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -23,6 +25,9 @@ EXHAUSTED = re.compile(
     re.IGNORECASE,
 )
 OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+KEPT_BYTES, LARGEST_KEPT = 2**30, 2**25  # in all, and in one piece
 
 
 @dataclass(frozen=True)
@@ -79,8 +84,17 @@ def is_exhausted(error: Exception) -> bool:
     return isinstance(error, MemoryError) or bool(EXHAUSTED.search(str(error)))
 
 
+def keep_what_is_freed() -> None:
+    """Or glibc hands each batch's memory back, and the system must clear it again for the next."""
+    if _GLIBC:
+        _GLIBC.mallopt(M_TRIM_THRESHOLD, KEPT_BYTES)
+        _GLIBC.mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT)
+
+
 def release() -> None:
     gc.collect()
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
     torch.cuda.empty_cache()
     if torch.backends.mps.is_available():
         torch.mps.empty_cache()

@@ -71,6 +71,7 @@ class Network:
 
     @classmethod
     def load(cls, folder: Path, dtype: str, place: Placement, vocabulary: Vocabulary) -> "Network":
+        memory.keep_what_is_freed()
         spill = tempfile.TemporaryDirectory(prefix="noken-")
         try:
             model, report = AutoModelForCausalLM.from_pretrained(
