@@ -182,8 +182,8 @@ def test_plain_layers_take_over_from_a_private_operator(
 
 
 def in_large_batches(monkeypatch):
-    best = Head._best
-    monkeypatch.setattr(Head, "_best", lambda s, h: best(s, h.roll(1, 0) if len(h) > 3 else h))
+    best = Head.best
+    monkeypatch.setattr(Head, "best", lambda s, h: best(s, h.roll(1, 0) if len(h) > 3 else h))
 
 
 def in_long_texts(layer):

@@ -55,7 +55,8 @@ class _Batch:
 
     def _read_prefix(self, prompts: Tokens) -> Tokens:
         """Read the words before the slot once for all rows. Returns what is left."""
-        self.read(Tokens(prompts.ids[:1, : prompts.slot]))
+        with self.network.without_logits():
+            self.read(Tokens(prompts.ids[:1, : prompts.slot]))
         self.select(prompts.ids.new_zeros(len(prompts)))
         return Tokens(prompts.ids[:, prompts.slot :].contiguous(), prompts.vectors)
 
@@ -63,9 +64,10 @@ class _Batch:
         head = self.network.head
         if head is None or not head.has_last_word:
             return Choice.among(self.read(tokens)[:, 0], self.network)
-        with head.only_choosing():
+        with head.idle():
             self.read(tokens)
-        return Choice(head.choice.to(self.network.device), head.finite.to(self.network.device))
+        best, finite = head.best(head.state), head.state.isfinite().all()
+        return Choice(best.to(self.network.device), finite.to(self.network.device))
 
     def select(self, rows: Tensor) -> None:
         select(self.cache, rows)

@@ -24,7 +24,7 @@ def widen(linear: nn.Module) -> None:
 class Head(nn.Module):
     """Stands in for the model's own head, so that whatever the model does around it still happens.
 
-    While it is `only_choosing`, it keeps the best token in `choice` and skips the logits.
+    While it is `idle`, it skips the logits, and only keeps what it was given last in `state`.
     """
 
     def __init__(self, linear: nn.Linear, padding: Tensor, pack: bool) -> None:
@@ -35,9 +35,8 @@ class Head(nn.Module):
         self.padding = nn.functional.pad(padding, (0, beyond), value=-torch.inf)
         # Whether the model keeps the order of this layer's scores. Soft caps and scales do.
         self.has_last_word = False
-        self.choosing = False
-        self.choice = torch.empty(0)
-        self.finite = torch.empty(0)
+        self.is_idle = False
+        self.state = torch.empty(0)  # [rows, width]
 
     @property
     def weight(self) -> Tensor:
@@ -48,21 +47,21 @@ class Head(nn.Module):
         return self.linear.bias
 
     @contextmanager
-    def only_choosing(self) -> Iterator[None]:
-        self.choosing = True
+    def idle(self) -> Iterator[None]:
+        """Unless the model does more with the scores than keep their order."""
+        before, self.is_idle = self.is_idle, self.has_last_word
         try:
             yield
         finally:
-            self.choosing = False
+            self.is_idle = before
 
     def forward(self, hidden: Tensor) -> Tensor:
-        if not self.choosing:
+        if not self.is_idle:
             return self._product(hidden.float())
-        self.choice = self._best(hidden[:, -1].float())
-        self.finite = hidden[:, -1].isfinite().all()
+        self.state = hidden[:, -1].float()
         return hidden[..., :1]
 
-    def _best(self, hidden: Tensor) -> Tensor:
+    def best(self, hidden: Tensor) -> Tensor:
         if self.shortlists and len(hidden) >= SHORTLIST_ROWS:
             return self._shortlist.best(hidden)
         logits = (self.linear(rows).to(self.padding.device) for rows in hidden.split(256))

@@ -3,7 +3,7 @@
 import inspect
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -105,6 +105,10 @@ class Network:
         kernels.tune(self.model, pack)
         self.head = Head(self.model.get_output_embeddings(), self.padding, pack)
         self.model.set_output_embeddings(self.head)
+
+    def without_logits(self) -> AbstractContextManager[None]:
+        """For a pass whose logits will not be read. They may then be left out."""
+        return self.head.idle() if self.head else nullcontext()
 
     def tensor(self, values: Any) -> Tensor:
         return torch.as_tensor(values, device=self.device)

@@ -25,7 +25,9 @@ def read(way: Way, opening: list[int], entries: Sequence[list[int]]) -> list[Arr
     def keep(module: object, inputs: tuple[Tensor, ...]) -> None:
         states.append(inputs[0][:, -1].float())
 
-    with network.model.get_output_embeddings().register_forward_pre_hook(keep):
-        choice = way.batch(rows.shape[1]).choose(Tokens(rows, slot=len(opening)))
-    network.require(choice.finite)
-    return list(torch.cat(states)[-len(entries) :].cpu().numpy())  # after the shared opening
+    head = network.model.get_output_embeddings()
+    with head.register_forward_pre_hook(keep), network.without_logits():
+        way.batch(rows.shape[1]).read(Tokens(rows, slot=len(opening)))
+    own = torch.cat(states)[-len(entries) :]  # after the shared opening
+    network.require(own.isfinite().all())
+    return list(own.cpu().numpy())
