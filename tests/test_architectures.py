@@ -101,10 +101,8 @@ def test_a_fault_is_seen_where_all_tokens_are_about_as_likely(tmp_path, monkeypa
     flat.save_pretrained(folder)
     assert open_model(str(folder)).engine.way(engine.DEFINITIONS, 20).name == "cached"
 
-    reorder = cache.RoomyLayer.reorder_cache
-    monkeypatch.setattr(
-        cache.RoomyLayer, "reorder_cache", lambda self, rows: reorder(self, 0 * rows)
-    )
+    moves = cache.Moves.to
+    monkeypatch.setattr(cache.Moves, "to", lambda rows: moves(0 * rows))
     assert open_model(str(folder)).engine.way(engine.DEFINITIONS, 20).name == "no cache"
 
 
