@@ -172,6 +172,12 @@ def test_any_form_fits_the_narrowest_column_with_its_font(form, tmp_path):
     assert "data:font/woff2" in svg.find("{*}style").text
 
 
+def test_a_chart_in_a_script_without_a_font_is_refused(tmp_path):
+    panel = Panel("", "rows", Axis(), "Share", [Mark("\U0010fffd", share(3, 9), None)])
+    with pytest.raises(noken.NokenError, match="no installed font has"):
+        Figure("any", "", Chart([panel], 1, "A caption", ["a"])).save(tmp_path / "a.pdf", 85)
+
+
 def test_a_chart_that_cannot_be_exported_says_why(reports, tmp_path):
     assert "Did you mean `themes`?" in reports.fail("export", "zone", "--figure", "theme")
     assert "60 to 300" in reports.fail("export", "zone", "--column", "0")

@@ -226,6 +226,40 @@ def test_themes_are_stored_withheld_and_built_without_model_or_encoder(study, mo
     assert study.data("zone")["placed"] == zone["placed"]
 
 
+def test_a_withheld_definition_has_no_place_on_the_map(study):
+    def cells():
+        return len(re.findall(r"<path\b", study.page("zone/map.svg")))
+
+    study.run()
+    before = cells()
+    study.configure(encoder=study.encoder, length=4, withhold=["xyzzy"])
+    study.run("--frozen")
+    hidden = {
+        row["text"]
+        for row in noken.open(study.source).table("zone", withhold=False)
+        if "xyzzy" in row["text"]
+    }
+    assert 0 < cells() <= before - len(hidden) / 2
+
+
+@pytest.mark.parametrize(
+    "series",
+    [
+        [("token-zone", {"samples": 2}), ("token-zone", {"samples": 2, "seed": 1})],
+        [("strata", {"radii": [1], "samples": 30}), ("strata", {"radii": [2, 3], "samples": 30})],
+    ],
+    ids=["too few for a theme", "no radius in common"],
+)
+def test_a_comparison_does_not_lead_with_themes_that_tell_nothing(study, series):
+    for name, (kind, keys) in zip("ab", series, strict=True):
+        study.exhibit(name, kind, **keys)
+    study.exhibit("both", "comparison", exhibits=["a", "b"])
+    study.run()
+    finding = noken.open(study.source).exhibit("both").finding
+    assert finding
+    assert not any(word in finding for name in PLANTED for word in name.split()[-1:])
+
+
 def test_a_site_stored_without_themes_builds_frozen_and_gains_them_later(study):
     study.configure(length=4)
     study.write("index.md", "They take in [[zone.placed]].")
