@@ -15,6 +15,7 @@ from benchmarks import (
     meaning,
     model_speed,
     pictures,
+    scaling,
 )
 from benchmarks.harness import open_model
 from generator.source import defaults
@@ -31,7 +32,7 @@ def main(context: click.Context, names: list[str], quick: bool) -> None:
     context.obj = names
     if not context.invoked_subcommand:
         context.invoke(models, quick=quick)
-        command_speed.run()
+        command_speed.run(quick)
 
 
 @main.command()
@@ -44,9 +45,16 @@ def models(names: list[str], quick: bool) -> None:
 
 
 @main.command()
-def commands() -> None:
+@click.option("--quick", is_flag=True, help="Without the pilot study.")
+def commands(quick: bool) -> None:
     """Only whole commands."""
-    command_speed.run()
+    command_speed.run(quick)
+
+
+@main.command("scaling")
+def of_scaling() -> None:
+    """Each feature at one size and at ten times it."""
+    scaling.run()
 
 
 @main.command("engines")

@@ -1,72 +1,74 @@
-"""Whole commands, from the start of the process to its end, on a copy of the showcase."""
+"""Whole commands, from the start of the process to its end."""
 
-import io
-import re
 import shutil
-import subprocess
-import sys
-import tempfile
-from contextlib import redirect_stdout
-from pathlib import Path
+from collections.abc import Iterable
 
-from benchmarks.harness import ROOT, SHOWCASE, header, row, timed
-from generator.build.models import Models
-from generator.build.pipeline import Options, build
+from benchmarks.harness import SHOWCASE, header, row, timed
+from benchmarks.scratch import NOKEN, Cost, Scratch, scratch
+
+WORDS = 300
 
 
-def run() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        source = shutil.copytree(SHOWCASE, folder / "site_src")
+def report(work: str, *costs: Cost) -> None:
+    seconds, most = sum(each.seconds for each in costs), max(each.gigabytes for each in costs)
+    row(work, f"{seconds:.2f} s", f"{most:.1f} GB")
 
-        def noken(*arguments: str) -> str:
-            command = [sys.executable, str(ROOT / "build.py"), *arguments]
-            return subprocess.run(
-                command, cwd=folder, check=True, capture_output=True, text=True
-            ).stdout
 
-        def measure(work: str, target: str, *arguments: str) -> None:
-            output, seconds = timed(lambda: noken(*arguments))
-            drawn = re.findall(r"^render .*: ([\d.]+) s", output, re.M)
-            row(work, f"{seconds:.2f} s", f"{drawn[0]} s" if len(drawn) == 1 else "", target)
+def first_picture(site: Scratch) -> None:
+    empty = {"NUMBA_CACHE_DIR": str(site.folder / "compiled")}
+    text = str(site.text("mine", WORDS))
+    steps = [site.noken("init", "."), site.noken("add", text), site.noken(**empty)]
+    report(f"`init`, `add` and `noken`: a first picture of {WORDS} words", *steps)
+    exhibit = site.source / "exhibits" / "mine.md"
+    exhibit.write_text(exhibit.read_text("utf-8").replace("watercolour", "cutout"), "utf-8")
+    report("Restyling it", site.noken())
+    report("`export` at A3, as PDF", site.noken("export", "mine"))
+    report("The same, as PNG", site.noken("export", "mine", "--format", "png"))
+    report("`define`", site.noken("define", "thief"))
+    report("`--help`", site.noken("--help"))
 
-        def artwork(text: str, settings: str) -> None:
-            (source / "texts/new.txt").write_text(text, "utf-8")
-            (source / "exhibits/new.md").write_text(
-                f'+++\nkind = "artwork"\ntext = "texts/new.txt"\n{settings}\n+++\n'
-            )
 
-        header("Command", "Whole process", "Of which drawing", "Target")
-        measure("`--help`", "0.3 s", "--help")
-        measure("The showcase from stored results, empty output", "30 s", "--frozen")
-        measure("Rebuild, nothing changed", "1.5 s")
-        with (source / "essay.md").open("a") as essay:
-            essay.write("\nOne more sentence.\n")
-        measure("Rebuild, one page edited", "2 s")
-        measure("`export` to PDF, A3", "", "export", "low-water")
-        measure("`export` to PNG, A3", "", "export", "low-water", "--format", "png")
-        measure("`define`", "", "define", "thief")
+def serving(site: Scratch) -> None:
+    """From saving the text to the end of the build. The site has the picture above."""
+    text = site.source / "texts" / "mine.txt"
 
-        for path in [*source.glob("exhibits/*.md"), *source.glob("*.md"), source / "site.toml"]:
-            path.unlink()
-        texts = [path.read_text("utf-8") for path in sorted(source.glob("texts/*.txt"))]
-        poem = (source / "texts/low-water.txt").read_text("utf-8")
-        artwork("A new poem, in which one line is not the same\n\n" + poem, 'layout = "atlas"')
-        measure("A new 300-token poem, on the atlas", "10 s")
-        artwork("Another poem, of which the first line differs\n\n" + poem, "")
-        measure("A new 300-token poem, with its own layout", "25 s")
-        for tokens, target in [(500, "1 s"), (3000, "5 s")]:
-            text = "\n\n".join(texts[3:] * 2)[: int(3.5 * tokens)]
-            artwork(text, "")
-            noken()
-            artwork(text, 'style = "glass"')
-            measure(f"Restyling about {tokens:,} tokens", target)
-            for style in ("pebbles", "glass"):  # the first loads what `serve` would have loaded
-                artwork(text, f'style = "{style}"')
-                with redirect_stdout(io.StringIO()):
-                    _, seconds = timed(lambda: build(Options(source, folder / "gallery"), Models()))
-            row("The same, in the running process of `serve`", f"{seconds:.2f} s", "", target)
+    def wait(lines: Iterable[str]) -> str:
+        return next(line for line in lines if line.startswith(("built", "current", "error")))
 
-        (source / "exhibits/zone.md").write_text('+++\nkind = "token-zone"\nseed = 7\n+++\n')
-        estimate = noken("--dry-run").splitlines()[-1].split(" on ")[0].lower()
-        measure("A new token zone of 1,000", f"`--dry-run` said {estimate}")
+    with site.start(*NOKEN, "serve", "--port", "0") as server:
+        try:
+            lines: Iterable[str] = server.stdout or []
+            wait(lines)
+            for work, words in [("A first edit", "A heron waits."), ("Another", "Tin bells ring.")]:
+                text.write_text(f"{words} {text.read_text('utf-8')}", "utf-8")
+                said, seconds = timed(lambda: wait(lines))
+                assert said.startswith("built"), said
+                row(f"{work} of the text, under `serve`", f"{seconds:.2f} s", "")
+        finally:
+            server.terminate()
+
+
+def showcase(site: Scratch) -> None:
+    shutil.copytree(SHOWCASE, site.source)
+    report("The showcase from stored results, with no output", site.noken())
+    report("Rebuild, with nothing changed", site.noken())
+    with (site.source / "essay.md").open("a") as essay:
+        essay.write("\nOne more sentence.\n")
+    report("Rebuild, with one page edited", site.noken())
+
+
+def pilot(site: Scratch) -> None:
+    made = site.noken("init", ".", "--study", "--pilot")
+    estimate = site.noken("--dry-run").said.splitlines()[-1].split(" on ")[0].lower()
+    built = site.noken(NUMBA_CACHE_DIR=str(site.folder / "compiled"))
+    report(f"The pilot study, compiling umap; `--dry-run` said {estimate}", made, built)
+
+
+def run(quick: bool) -> None:
+    header("Command", "Time", "Peak memory")
+    with scratch() as site:
+        first_picture(site)
+        serving(site)
+    for part in [showcase] if quick else [showcase, pilot]:
+        with scratch() as site:
+            part(site)
