@@ -1,4 +1,4 @@
-"""A build: source → survey → compute → store → render → write."""
+"""A build: read the source, compute and store what is missing, render, and write."""
 
 import time
 from dataclasses import dataclass
@@ -38,6 +38,7 @@ def build(options: Options, models: Models) -> None:
         is_whole = not options.only and not options.fresh
         with ranks.leading():
             if is_whole and output.is_made_from(renderings.stamps.gallery(project, assembly)):
+                project.pins.save()
                 terminal.say(f"current  {index}: nothing has changed")
                 return
             stale = _compute(project, renderings, chosen, options, models)
