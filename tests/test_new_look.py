@@ -39,7 +39,8 @@ def studio(tmp_path_factory, tiny_model):
     """The texts are model-written. Their subjects are certain, since their words are listed."""
     site = Site(tmp_path_factory.mktemp("new-look"), tiny_model("llama"))
     draw(site, "sea", SEA)
-    draw(site, "garden", GARDEN)
+    draw(site, "low", SEA, drawing=1)
+    draw(site, "garden", GARDEN, drawing=1)
     draw(site, "both", f"{SEA} {GARDEN}", form="score", style="cutout")
     draw(site, "sonnet", SONNET, form="score", style="cutout")
     draw(
@@ -63,13 +64,14 @@ def test_add_writes_the_new_look(site, tmp_path):
         for name in ("poem", "tiles")
     )
     new = {"sorting": "context", "style": "watercolour", "gesture": 1, "lettering": "fitted"}
+    new["drawing"] = 2
     assert new.items() <= poem.items()
     assert (new | {"style": "glass"}).items() <= tiles.items()
 
 
 def test_the_earlier_look_is_that_of_an_exhibit_without_the_keys(studio):
     assert marks(studio, "earlier") == marks(studio, "keyless") != marks(studio, "sea")
-    assert not re.search("sorting|gesture|lettering|smoke", studio.page("keyless/art.svg"))
+    assert not re.search("sorting|gesture|lettering|smoke|drawing", studio.page("keyless/art.svg"))
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -91,7 +93,7 @@ def test_water_lies_low_and_level_and_plants_stand_upright(studio):
         left, top, right, bottom = shapely.bounds(shapes).T
         return np.median((right - left) / (bottom - top))
 
-    water, plants = field("sea", "water"), field("garden", "plants and earth")
+    water, plants = field("low", "water"), field("garden", "plants and earth")
     assert flatness(water) > 1.5 > 1 / 1.5 > flatness(plants)
     assert shapely.MultiPolygon(list(water)).centroid.y > 600
 
@@ -135,7 +137,7 @@ def test_a_theme_draws_its_words_together_in_colour(site, monkeypatch):
         subjects = [word["subject"] for word in words]
         return from_hex(*(word["colour"] for word in words)).var(axis=0).sum(), subjects
 
-    draw(site, "odd", f"{SEA} {' '.join(ODD)}", form="score", style="cutout")
+    draw(site, "odd", f"{SEA} {' '.join(ODD)}", form="score", style="cutout", drawing=1)
     monkeypatch.setattr(FindThemes, "answer", lambda *_: ())
     site.run()
     apart, subjects = spread()

@@ -11,6 +11,7 @@ from generator.draw.cells import Cells
 from generator.draw.shapes import wobble
 from generator.space.passage import WordColumns
 from generator.space.table import Array
+from generator.space.voice import Voice
 from generator.space.words import NONE
 
 MILDEST, GHOST = 0.72, 0.7  # the tints of a mild surprise, and of a word known by heart
@@ -27,6 +28,8 @@ class Marks(WordColumns):
     ink: Array  # its share of the sheet, on one scale for all texts
     gesture: float = 0.0  # how far the subjects set the picture's posture, from 0 to 1
     variation: int = 0  # the way in which their gestures are turned
+    flows: bool = False  # the picture floats free of the sheet's edge
+    voice: Voice = field(default_factory=Voice)
 
     def __len__(self) -> int:
         return len(self.ink)
@@ -51,6 +54,7 @@ class Patch:
     shade: float = 0.0  # added to its lightness
     warmth: float = 0.0  # radians by which its hue is turned
     width: float = 0.0  # of a thread
+    pointed: bool = False  # a stroke whose tips no style should round off
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,13 @@ class Design:
     tiles: Cells | None = None  # convex cells, if the form has them for the styles of tiles
 
 
-def figure(shape: shapely.Geometry, mark: int, marks: Marks) -> Patch:
+def field_of(shape: shapely.Geometry, inside: Array, marks: Marks) -> Patch:
+    """The pale ground under the marks of one subject."""
+    chief = marks.chief(inside)
+    return Patch(shape, "field", chief, 0.42 * (GHOST if marks.foreseen[chief] else 1))
+
+
+def figure(shape: shapely.Geometry, mark: int, marks: Marks, pointed: bool = False) -> Patch:
     """Words of one subject differ a little in tone, and like words least.
 
     A word that the model knew by heart has no colour, so its subject gives it a shade of grey.
@@ -83,9 +93,9 @@ def figure(shape: shapely.Geometry, mark: int, marks: Marks) -> Patch:
     shade, warmth = wobble(marks.places[[mark]], 0.11)[0].tolist()
     if marks.foreseen[mark]:
         grey = GREYS[marks.nearest[mark] % len(GREYS)]
-        return Patch(shape, "figure", mark, GHOST, grey + 0.035 * shade)
+        return Patch(shape, "figure", mark, GHOST, grey + 0.035 * shade, pointed=pointed)
     tint = float(np.interp(marks.surprise[mark], [0.1, 0.7], [MILDEST, 1]))
-    return Patch(shape, "figure", mark, tint, 0.035 * shade, 0.11 * warmth)
+    return Patch(shape, "figure", mark, tint, 0.035 * shade, 0.11 * warmth, pointed=pointed)
 
 
 def place_in(shape: shapely.Geometry, mark: int) -> Place:

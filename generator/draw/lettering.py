@@ -10,6 +10,7 @@ from generator.draw.canvas import SERIF, Picture
 from generator.draw.colour import from_hex, shade, to_hex
 from generator.draw.design import Place
 from generator.draw.inscriptions import LETTER, can_be_set
+from generator.draw.palettes import Palette
 from generator.space.table import Array
 
 LARGEST, SMALLEST = 17.5, 11.5  # type sizes; a word that would be smaller is left out
@@ -35,7 +36,7 @@ class Setting:
     box: shapely.Geometry
 
 
-def inscribe(picture: Picture, places: Sequence[Place], words: Sequence[str]) -> None:
+def inscribe(picture: Picture, places: Sequence[Place], words: Sequence[str], drawing: int) -> None:
     picture.canvas.begin(font_family=SERIF, font_style="italic", text_anchor="middle", **HALO)
     painted = [(p.shape, lab) for p, lab in picture.coloured_patches() if p.role == "figure"]
     shapes = shapely.STRtree([shape for shape, _ in painted])
@@ -50,14 +51,28 @@ def inscribe(picture: Picture, places: Sequence[Place], words: Sequence[str]) ->
         under = ground
         for coat in np.sort(shapes.query(shapely.Point(setting.centre), "intersects")):
             under = under + COVER * (painted[coat][1] - under)
-        _write(picture, word, setting, under)
+        colours = _clear_colours(under) if drawing > 1 else _soft_colours(under, picture.palette)
+        _write(picture, word, setting, *colours)
 
 
-def _write(picture: Picture, word: str, setting: Setting, under: Array) -> None:
-    """A faint halo in the paint's own colour evens out whatever lies behind the letters."""
-    mid_tone = MID_TONE + (0.08 if picture.palette.dark else 0)  # where the paint may run thin
+def _soft_colours(under: Array, palette: Palette) -> list[str]:
+    """The ink, and a halo in the paint's own colour."""
+    mid_tone = MID_TONE + (0.08 if palette.dark else 0)  # where the paint may run thin
     lightness = max(0.2, under[0] - DARKER) if under[0] > mid_tone else 0.985
-    ink, halo = to_hex(np.vstack([shade(under[None], lightness - under[0], 0.6), under]))
+    return to_hex(np.vstack([shade(under[None], lightness - under[0], 0.6), under]))
+
+
+def _clear_colours(under: Array) -> list[str]:
+    """On a middle tone neither ink stands out, so the halo moves away from it."""
+    if under[0] > MID_TONE + 0.07:  # since a field's wash may darken it
+        ink, halo = max(0.16, under[0] - 0.56), max(under[0], 0.8)
+    else:
+        ink, halo = 0.99, min(under[0], 0.36)
+    return to_hex(np.column_stack([[ink, halo], np.outer([0.4, 0.8], under[1:])]))
+
+
+def _write(picture: Picture, word: str, setting: Setting, ink: str, halo: str) -> None:
+    """A faint halo evens out whatever lies behind the letters."""
     x, y = setting.centre
     picture.canvas.text(
         word,

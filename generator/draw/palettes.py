@@ -9,6 +9,7 @@ from generator.space.table import Array, unit
 
 PURITY = 5  # how strongly a colour leans to its nearest pigment; 1 would mix most cells to mud
 DEPTH = 1.9  # at 1.9, a typical miss goes 96% of the way from grey to its pigments
+REVIVAL = {1: 1.35, 2: 3.5}  # by drawing: the most by which a mixture's chroma is raised
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,13 @@ class Palette:
         return to_hex(self.mix(axes))
 
 
-def blend(parts: Array, pigments: Array) -> Array:
+def blend(parts: Array, pigments: Array, revival: float = REVIVAL[1]) -> Array:
     """Oklab colours from [n, pigments] parts, which sum to 1."""
     mixed = parts @ pigments
     # Averaging hues loses chroma, which would make a large surprise look like a small one.
     chroma = np.linalg.norm(mixed[:, 1:], axis=1)
     wanted = parts @ np.linalg.norm(pigments[:, 1:], axis=1)
-    mixed[:, 1:] *= np.minimum(wanted / np.maximum(chroma, 1e-9), 1.35)[:, None]
+    mixed[:, 1:] *= np.minimum(wanted / np.maximum(chroma, 1e-9), revival)[:, None]
     return np.asarray(mixed)
 
 

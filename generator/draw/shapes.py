@@ -32,6 +32,12 @@ def soften(shape: shapely.Geometry, inset: float, radius: float) -> shapely.Geom
     return shape if softened.is_empty else softened
 
 
+def untangle(shape: shapely.Geometry) -> shapely.Geometry:
+    """Of an outline that a tight bend has made to cross itself, the largest part."""
+    parts = shapely.get_parts(shapely.make_valid(shape, method="structure"))
+    return parts[shapely.area(parts).argmax()]
+
+
 def jostle(
     centres: Array, radii: Array, spacing: Array | float, margin: Array, size: Array, rounds: int
 ) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.draw.colour import from_hex, to_hex
-from generator.draw.palettes import PALETTES, Palette, blend, ends, strength
+from generator.draw.palettes import PALETTES, REVIVAL, Palette, blend, ends, strength
 from generator.space.passage import WordColumns
 from generator.space.table import Array, unit
 
@@ -40,7 +40,9 @@ class Tones:
         return cls(palette.mix(axes), force, pens, axes)
 
     @classmethod
-    def of_subjects(cls, words: WordColumns, pigments: Sequence[str], palette: Palette) -> "Tones":
+    def of_subjects(
+        cls, words: WordColumns, pigments: Sequence[str], palette: Palette, drawing: int
+    ) -> "Tones":
         """A word with no surprise is neutral, as is one with no subject and no borrowed colour."""
         subjects, surprise, only = words.subjects, words.surprise, np.eye(len(pigments))
         pure = from_hex(*pigments)
@@ -51,7 +53,7 @@ class Tones:
         leanings = words.leanings * (1 - 0.25 * opposed)
         parts = only[subjects] + leanings[:, None] * (only[words.seconds] - only[subjects])
         parts = (1 - words.borrowed.sum(axis=1, keepdims=True)) * parts + words.borrowed
-        mixed = blend(parts, pure)
+        mixed = blend(parts, pure, REVIVAL[drawing])
         force = np.interp(surprise, [0, DEEP], [PALE, 1]) * (subjects >= 0) * (surprise > 0)
         force = np.where(words.tinted, np.interp(surprise, [0, DEEP], TINTS), force)
         chief = np.where(words.tinted, words.borrowed.argmax(axis=1), subjects)

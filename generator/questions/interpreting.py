@@ -148,17 +148,22 @@ def _hundredths(values: Array) -> tuple[float, ...]:
 class FindThemes(Question[tuple[Theme, ...]]):
     words: tuple[str, ...]  # in dictionary form
     ink: tuple[float, ...]  # the total surprise of each
+    untitled_too: bool = field(default=False, compare=False)
 
     key_name = "FindThemes"
     folder = "themes"
     unit = "legend"
     checked_plainly = False
 
-    def answer(self, model: Model, index: int) -> tuple[Theme, ...]:
-        from generator.space.themes import find_themes
+    @cached_property
+    def key(self) -> str:
+        return digest([super().key, "untitled too"]) if self.untitled_too else super().key
 
-        define = partial(_define, model)
-        return tuple(find_themes(self.words, np.array(self.ink), model.senses, define))
+    def answer(self, model: Model, index: int) -> tuple[Theme, ...]:
+        from generator.space.themes import find_themes, title_groups
+
+        find = title_groups if self.untitled_too else find_themes
+        return tuple(find(self.words, np.array(self.ink), model.senses, partial(_define, model)))
 
     def is_repeated(self, model: Pretrained, index: int, item: object) -> bool:
         """Each theme must be found again, with a title that the model offers or that fits it.
@@ -175,8 +180,9 @@ class FindThemes(Question[tuple[Theme, ...]]):
             own = set(theme.words)
             if not any(len(own & other) >= SHARED * len(own | other) for other in found):
                 return False
-            fit = themes.title_fit(theme.title, theme.words, reader.senses)
-            if themes.tidy(theme.title) not in offered and fit < themes.FIT - ROUNDING:
+            if not theme.title or themes.tidy(theme.title) in offered:
+                continue
+            if themes.title_fit(theme.title, theme.words, reader.senses) < themes.FIT - ROUNDING:
                 return False
         return True
 

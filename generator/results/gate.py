@@ -25,6 +25,7 @@ from generator.space.axes import Reading
 from generator.space.borrowing import borrow
 from generator.space.definition import Definition
 from generator.space.passage import Occurrence, Passage, Word, Words
+from generator.space.voice import hear
 from generator.space.words import NONE, Spans, SplitText, Theme
 
 A = TypeVar("A")
@@ -82,22 +83,28 @@ class Gate:
         )
 
     def words(
-        self, passage: Passage, split: SplitText, sorted_: Sorted, themes: Sequence[Theme]
+        self,
+        passage: Passage,
+        split: SplitText,
+        sorted_: Sorted,
+        groups: Sequence[Theme],
+        drawing: int,
     ) -> Words:
-        columns, owners = sorted_.columns(split), split.owners
+        columns, owners, voice = sorted_.columns(split), split.owners, hear(split)
         if passage.private:
             columns, moved_to = private_words.blur(columns)
             owners = np.where(owners == NONE, NONE, moved_to[owners])
-            return Words((), "", (), split.known, columns, Sealed(owners))
+            return Words((), "", (), split.known, columns, Sealed(owners), voice.coarse())
+        themes = [group for group in groups if group.is_listed]
         screened = tuple(
             replace(theme, title=WITHHELD) if self.withholds(theme.title) else theme
             for theme in themes
         )
         shown = tuple(_shown_words(passage, split, themes))
         if sorted_.in_context:  # never a private text, whose tints would tell what stands by what
-            columns = borrow(columns, np.array([word.theme for word in shown]))
+            columns = borrow(columns, split.grouped_by(groups), drawing)
         ending = split.text[split.ends[-1] :]
-        return Words(shown, ending, screened, split.known, columns, Sealed(owners))
+        return Words(shown, ending, screened, split.known, columns, Sealed(owners), voice)
 
     def _screen(self, answer: object) -> object:
         match answer:
@@ -173,7 +180,7 @@ class Gate:
 
 def _shown_words(passage: Passage, split: SplitText, themes: Sequence[Theme]) -> Iterator[Word]:
     """What was expected of a word is the prediction at its first miss, already screened."""
-    theme_of = {word: number for number, theme in enumerate(themes) for word in theme.words}
+    theme_of = split.grouped_by(themes).tolist()
     starts = passage.spans.unseal().starts
     firsts = np.searchsorted(starts, split.starts, side="right") - 1
     reached = 0
@@ -183,7 +190,6 @@ def _shown_words(passage: Passage, split: SplitText, themes: Sequence[Theme]) ->
             at = next(i for i in range(firsts[index], len(starts)) if passage.shown[i].missed)
             expected = split.text[start : starts[at]] + passage.shown[at].predicted_text
             expected = expected.lstrip(" ") or expected
-        theme = theme_of.get(split.distinct[split.entries[index]], NONE)
         surprisal = round(float(split.surprisal[index]), 4)
-        yield Word(text, split.text[reached:start], expected, surprisal, theme)
+        yield Word(text, split.text[reached:start], expected, surprisal, theme_of[index])
         reached = start + len(text)

@@ -146,15 +146,20 @@ class Lookup:
         return self.gate.passage(text.unseal(), tokens, windows, private)
 
     def read_words(
-        self, passage: Passage, subjects: tuple[tuple[str, ...], ...], in_context: bool
+        self,
+        passage: Passage,
+        subjects: tuple[tuple[str, ...], ...],
+        in_context: bool,
+        drawing: int,
     ) -> Words:
         """The same text as whole words, sorted into the subjects that these lists stand for."""
         text = passage.text.unseal()
         bounds = Reply(self._find(FindWords(self.model, text))).one()
         split = SplitText(text, bounds, passage.spans.unseal())
         sorted_ = Reply(self._find(SortWords(self.model, split.distinct, subjects, in_context)))
-        themes = Reply(self._find(FindThemes(self.model, split.distinct, split.ink_by_entry)))
-        return self.gate.words(passage, split, sorted_.one(), themes.one())
+        wanted = FindThemes(self.model, split.distinct, split.ink_by_entry, drawing > 1)
+        themes = Reply(self._find(wanted))
+        return self.gate.words(passage, split, sorted_.one(), themes.one(), drawing)
 
     def provenance(self, of_encoder: bool = False) -> list[Provenance]:
         """The different circumstances in which the answers so far were computed, earliest first."""

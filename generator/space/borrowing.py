@@ -11,12 +11,12 @@ from generator.space.passage import WordColumns
 from generator.space.table import Array
 from generator.space.words import NONE
 
-FROM_THEME = 0.5  # of the colour of a word that is torn between subjects
+FROM_THEME = {1: 0.5, 2: 0.8}  # by drawing: of the colour of a word that is torn between subjects
 NEAR, REACH = 5, 40  # in words: where a neighbour's say has fallen e times, and where it ends
 FAINT = 1e-6  # the say of the whole text, which decides only where no neighbour has any
 
 
-def borrow(words: WordColumns, themes: Array) -> WordColumns:
+def borrow(words: WordColumns, themes: Array, drawing: int) -> WordColumns:
     """`themes` has each word's theme, or NONE. The words are in reading order."""
     only = np.eye(words.borrowed.shape[1])
     has_subject = words.subjects != NONE
@@ -30,7 +30,7 @@ def borrow(words: WordColumns, themes: Array) -> WordColumns:
     for theme in np.unique(themes[themes != NONE]):
         inside = themes == theme
         blend = blends[inside].mean(axis=0)
-        borrowed[inside & has_subject & (words.leanings > 0)] = FROM_THEME * blend
+        borrowed[inside & has_subject & (words.leanings > 0)] = FROM_THEME[drawing] * blend
         borrowed[inside & ~has_subject] = blend
     return replace(words, borrowed=borrowed)
 

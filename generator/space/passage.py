@@ -1,6 +1,6 @@
 """A text as the model read it, in occurrences: a token each, or all the tokens of one character."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from generator.basics.sealed import Sealed
 from generator.space.axes import Reading
 from generator.space.table import Array
+from generator.space.voice import Voice
 from generator.space.words import NONE, Spans, Theme
 
 
@@ -93,3 +94,4 @@ class Words:
     known: bool  # the model has the text by heart
     columns: WordColumns
     owners: Sealed[Array]  # the word of each occurrence, or NONE
+    voice: Voice = field(default_factory=Voice)  # coarse, if the text is private

@@ -9,6 +9,7 @@ import scipy
 from generator.space.plain_words import PLAIN
 from generator.space.senses import Senses
 from generator.space.table import Array, unit
+from generator.space.trusted_titles import trusted_part
 from generator.space.words import Theme
 
 MOST = 6
@@ -19,6 +20,8 @@ DRAWS, FALSE_THEMES = 100, 0.25  # sets of random words, and how many themes one
 ASKED = 8  # the groups with most ink, for which the model is asked
 CORES = (None, 3, 1)  # it offers a title for all of a group, its three most typical words, and one
 FIT = 0.175  # the median cosine between a title's sense and those of its words, at the least
+LOWER_FIT = 0.16  # the cosine that a trusted title reaches with three quarters of its words
+WIDE_CORES = (None, 3)  # a title from one word too often names only that word
 STUTTER = re.compile(r"\b(\w+(?:\W+\w+){0,3})\W+\1\b")
 ECHO = re.compile(r"\b(\w+) (or|and) \1\b")
 QUOTE = re.compile(r"""["“”]|(?<!\w)['‘]|['’](?!\w)""")
@@ -44,6 +47,24 @@ def find_themes(words: Sequence[str], ink: Array, senses: Senses, define: Titlin
     return themes[:MOST]
 
 
+def title_groups(words: Sequence[str], ink: Array, senses: Senses, define: Titling) -> list[Theme]:
+    """Like `find_themes`, but every group stays, with a title only where that can be trusted."""
+    groups = find_groups(words, ink, senses)[:ASKED]
+    named = [[words[i] for i in group] for group in groups]
+    offers = [
+        list(filter(None, map(trusted_part, titles)))
+        for titles in offer_titles(named, define, WIDE_CORES)
+    ]
+    senses.of([_as_entry(title) for titles in offers for title in titles])  # in one reading
+    themes = []
+    for group, names, titles in zip(groups, named, offers, strict=True):
+        fits = {title: title_fit(title, names, senses, quantile=0.25) for title in titles}
+        trusted = [title for title, fit in fits.items() if fit >= LOWER_FIT]
+        title = max(trusted, key=fits.__getitem__, default="")
+        themes.append(Theme(title, tuple(names), round(float(ink[group].sum()), 3)))
+    return themes
+
+
 def find_groups(words: Sequence[str], ink: Array, senses: Senses) -> list[Array]:
     """Those that are closer than chance, the inkiest first."""
     meant = senses.of(words)
@@ -59,17 +80,19 @@ def find_groups(words: Sequence[str], ink: Array, senses: Senses) -> list[Array]
     return sorted(groups, key=lambda group: -ink[group].sum())
 
 
-def offer_titles(named: Sequence[Sequence[str]], define: Titling) -> list[list[str]]:
+def offer_titles(
+    named: Sequence[Sequence[str]], define: Titling, cores: Sequence[int | None] = CORES
+) -> list[list[str]]:
     """For each group of words, the model's definitions that can stand as a title."""
-    asked = list(dict.fromkeys(tuple(names[:core]) for names in named for core in CORES))
+    asked = list(dict.fromkeys(tuple(names[:core]) for names in named for core in cores))
     titles = dict(zip(asked, map(tidy, define(list(map(list, asked)))), strict=True))
-    offers = ([titles[tuple(names[:core])] for core in CORES] for names in named)
+    offers = ([titles[tuple(names[:core])] for core in cores] for names in named)
     return [list(filter(_is_whole, offered)) for offered in offers]
 
 
-def title_fit(title: str, words: Sequence[str], senses: Senses) -> float:
+def title_fit(title: str, words: Sequence[str], senses: Senses, quantile: float = 0.5) -> float:
     """A title is read whole, and must suit most of the words: a ship's "bow" is no violin's."""
-    return float(np.median(senses.of(words) @ senses.of([_as_entry(title)])[0]))
+    return float(np.quantile(senses.of(words) @ senses.of([_as_entry(title)])[0], quantile))
 
 
 def tidy(definition: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,7 @@ EXCESS, SETTLING = 2.4, 3.0
 UNREAD = 0.25  # the most that a model foresees of the new words of a text that it has not read
 KNOWN = 0.4  # the least that it foresees of one that it knows
 DOUBT = 0.001
+LARGE_THEME = 8  # words
 LONGEST_VERSE = 16  # words in the typical line of a poem
 LONGEST_BAND = 40  # words; a longer sentence is cut into several bands
 
@@ -32,9 +34,14 @@ class Bounds:
 
 @dataclass(frozen=True)
 class Theme:
-    title: str  # the model's definition of the words' direction
+    title: str  # the model's definition of the words' direction, if it can be trusted
     words: tuple[str, ...]  # in dictionary form, the most typical first
     ink: float
+
+    @property
+    def is_listed(self) -> bool:
+        """A small group for which the model has no title may be only grammar."""
+        return bool(self.title) or len(self.words) >= LARGE_THEME
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,15 +108,26 @@ class SplitText:
         ink = np.ones(len(self)) if self.known else self.surprise
         return tuple(np.bincount(self.entries, ink).round(3).tolist())
 
+    def grouped_by(self, themes: Sequence[Theme]) -> Array:
+        """Each word's theme, or NONE."""
+        numbers = {word: number for number, theme in enumerate(themes) for word in theme.words}
+        return np.asarray(
+            np.array([numbers.get(word, NONE) for word in self.distinct])[self.entries]
+        )
+
     @property
     def stanzas(self) -> Array:
         """Or paragraphs: whatever blank lines set apart."""
         return self._numbered_by(r"\n\s*\n")
 
+    @cached_property
+    def lines(self) -> Array:
+        return self._numbered_by(r"\n")
+
     @property
     def bands(self) -> Array:
         """Lines, in verse and lists and code; sentences, in prose."""
-        lines = self._numbered_by(r"\n")
+        lines = self.lines
         is_verse = np.median(np.bincount(lines)[lines]) <= LONGEST_VERSE
         units = lines if is_verse else _renumber(np.array(self._bounds.sentences) + lines)
         sizes = np.bincount(units)[units]

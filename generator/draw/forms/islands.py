@@ -78,7 +78,9 @@ def compose(marks: Marks, aspect: float) -> Design:
     rocks = [Patch(outlines[mark], "grain", int(mark)) for mark in np.flatnonzero(~marks.loud)]
     coast = shapely.union_all(shores or outlines)
     places = [Place(int(i), centres[i], 1.9 * radii[i]) for i in np.flatnonzero(marks.loud)]
-    design = Design(as_cells(outlines, size), [*_ripples(coast, size), *rocks, *land], places)
+    design = Design(
+        as_cells(outlines, size), [*_ripples(coast, size, marks.flows), *rocks, *land], places
+    )
     return Posture.of(marks).sway(design)
 
 
@@ -87,14 +89,26 @@ def _settle(marks: Marks, radii: Array, size: Array) -> Array:
     places = fan_out((marks.homes + 1.3 * (marks.places - marks.homes)).clip(0, 1))
     kindred = marks.subjects[:, None] == marks.subjects
     spacing = np.where(kindred, np.where(marks.loud, 0.92, 2.2), 1.25)
-    margin = np.minimum(1.25 * radii[:, None] + 25, size / 2)
+    shore = 1.7 * radii + 55 if marks.flows else 1.25 * radii + 25
+    margin = np.minimum(shore[:, None], size / 2)
     return jostle((0.09 + 0.82 * places) * size, radii, spacing, margin, size, JOSTLES)
 
 
-def _ripples(coast: shapely.Geometry, size: Array) -> list[Patch]:
+def _ripples(coast: shapely.Geometry, size: Array, flows: bool) -> list[Patch]:
     sea, ripples = shapely.box(0, 0, *size), []
     coast = coast.simplify(1.5)
     for index, distance in enumerate(RIPPLES):
+        if flows:
+            sea = _open_sea(size, index)
         line = coast.buffer(distance + 14).buffer(-14).boundary.intersection(sea).simplify(0.15)
         ripples.append(Patch(line, "thread", tint=1 - 0.035 * index, width=1.7 - 0.05 * index))
     return ripples
+
+
+def _open_sea(size: Array, seed: int) -> shapely.Geometry:
+    """Rounded, and of another shape for each ripple, so that their ends draw no frame."""
+    spokes = np.exp(1j * np.linspace(0, 2 * np.pi, 120, endpoint=False))
+    outward = np.column_stack([spokes.real, spokes.imag])
+    reach = 1 - (0.03 + 0.008 * seed) * (1 + np.tanh(wobble(outward, 1.1, seed)[:, :1]))
+    rounded = outward / np.linalg.norm(outward, 3.5, axis=1, keepdims=True)
+    return shapely.Polygon((1 + reach * rounded) * size / 2)

@@ -5,7 +5,8 @@ import shapely
 from shapely.affinity import scale
 
 from generator.draw.cells import SIDE, as_cells, divide, rectangle
-from generator.draw.design import GHOST, Design, Marks, Patch, figure, place_in
+from generator.draw.design import Design, Marks, Patch, field_of, figure, place_in
+from generator.draw.forms import plume
 from generator.draw.forms.fields import home_site, share_out
 from generator.draw.posture import Posture, gesture_of, stretching
 from generator.draw.shapes import soften, wobble
@@ -20,6 +21,8 @@ DRAWN_IN, STREWN, FADE = 0.25, 0.5, 130
 
 
 def compose(marks: Marks, aspect: float) -> Design:
+    if marks.flows:
+        return plume.compose(marks, aspect)
     size, posture = rectangle(aspect) * SIDE, Posture.of(marks)
     quiet_field = np.where(marks.foreseen, 0, 1 + marks.nearest % QUIET_FIELDS)
     keys = np.where(marks.loud, marks.subjects, -1 - quiet_field)
@@ -40,9 +43,7 @@ def compose(marks: Marks, aspect: float) -> Design:
         field = soften(field, CHANNEL, CORNER * (1 + marks.gesture))
         tiles[inside] = _divide(field, marks, inside, posture)
         if marks.loud[inside[0]]:
-            chief = marks.chief(inside)
-            tint = 0.42 * (GHOST if marks.foreseen[chief] else 1)
-            patches.append(Patch(_bend(field, size, bending), "field", chief, tint))
+            patches.append(field_of(_bend(field, size, bending), inside, marks))
         for mark in inside.tolist():
             if marks.loud[mark]:
                 outlines[mark] = _bend(soften(tiles[mark], 1.1, 7), size, bending)

@@ -35,6 +35,7 @@ class Way:
 
 
 WET = Way((0.86, 0.8, 0.58, 0.2), (0.7, 0.5, 0.15, 0), spreads=True)  # into a field's wash
+POINTED = Way((0.92, 0.86, 0.68, 0.32), (0.7, 0.5, 0.25, 0.1))  # the same, keeping its tips
 DRY = Way((0.92, 0.84, 0.66, 0.42), (0.75, 0.6, 0.45, 0.3))  # on bare paper
 GLAZE = Way((0.62, 0.52, 0.34, 0.14), (0.6, 0.45, 0.25, 0.1))  # over a dry wash of its own colour
 
@@ -56,11 +57,12 @@ def paint(picture: Picture) -> None:
             _dab(picture, patch.shape, lab)
         elif patch.role == "figure":
             on_dry = GLAZE if patch.mark in laid else DRY
+            on_wet = POINTED if patch.pointed else WET
             for part in shapely.get_parts(patch.shape):
                 if room(part) < SMALL:
                     _dab(picture, part, lab)
                 else:
-                    _wash(picture, part, lab, WET if fields else on_dry)
+                    _wash(picture, part, lab, on_wet if fields else on_dry)
             laid.add(patch.mark)
     _paper(picture)
 

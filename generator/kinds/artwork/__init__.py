@@ -47,7 +47,7 @@ FormName = Literal["cells", "territories", "score", "path", "islands"]
 BEST_FORM = "territories"
 LONGEST_DRAFT = 30_000  # characters
 # A recipe has these only if they are given, so that a picture without them keeps its bytes.
-LATER_KEYS = {*variations.RANGES, "variation", "sorting", "gesture", "lettering"}
+LATER_KEYS = {*variations.RANGES, "variation", "sorting", "gesture", "lettering", "drawing"}
 
 
 def new_look(choices: Mapping[str, object]) -> Values:
@@ -66,7 +66,7 @@ def new_look(choices: Mapping[str, object]) -> Values:
     else:
         look |= {"style": "watercolour", "gesture": 1, "lettering": "fitted"}
     if not of_tokens or choices.get("colour") == "subject":
-        look["sorting"] = "context"
+        look |= {"sorting": "context", "drawing": 2}
     return look
 
 
@@ -89,6 +89,7 @@ class Artwork(Draft[Composition]):
     line_weight: LineWeight = 1.0
     paper: BarePaper = 0.0
     gesture: Annotated[float, Field(ge=0, le=1)] = 0.0
+    drawing: Annotated[int, Field(ge=1, le=2)] = 1
     variation: Variation = 0
     line_breaks: Literal["auto", "keep", "join"] = "auto"
     inscribe: bool = True
@@ -166,8 +167,9 @@ class Artwork(Draft[Composition]):
             lender = lookup.settings(self.axes_from, Artwork) if self.axes_from else None
             basis = lender.read(lookup) if lender else passage
             colours = lookup.ask(Colour(model, passage.reading, basis.reading, reference.one()))
-        in_context = self.sorting == "context"
-        words = lookup.read_words(passage, self._lists, in_context) if self.reads_words else None
+        words = None
+        if self.reads_words:
+            words = lookup.read_words(passage, self._lists, self.sorting == "context", self.drawing)
         pigments = [subject.pigment for subject in (self.subjects or {}).values()]
         if words and self.form != "cells":
             colouring = colours.one() if colours else None
@@ -187,6 +189,7 @@ class Artwork(Draft[Composition]):
             controls=Controls(**turned, gesture=self.gesture, variation=self.variation),
             lettering=self.lettering,
             smoke=self.form != "cells" if self.smoke is None else self.smoke,
+            drawing=self.drawing,
         )
 
     def picture(self, results: Composition, site: SiteSettings) -> Picture:

@@ -10,6 +10,7 @@ import numpy as np
 from generator.draw.canvas import Picture
 from generator.draw.controls import Controls
 from generator.draw.palettes import Palette
+from generator.draw.styles import STYLES
 from generator.draw.tones import Tones, subject_pigments
 from generator.questions.placing import Colouring, Grammar
 from generator.space.passage import Passage, WordColumns, Words
@@ -29,6 +30,12 @@ class Look:
     controls: Controls
     lettering: Lettering
     smoke: bool
+    drawing: int
+
+    @property
+    def flows(self) -> bool:
+        """Whether territories are a plume, and islands have open sea. Tiles cannot be bent."""
+        return self.drawing > 1 and self.controls.gesture > 0 and not STYLES[self.style].needs_tiles
 
 
 @dataclass
@@ -75,8 +82,9 @@ class Composition:
     def pigments(self, palette: Palette) -> Sequence[str]:
         return self.own_pigments or subject_pigments(palette)
 
-    def subject_tones(self, words: WordColumns, palette: Palette) -> Tones:
-        return Tones.of_subjects(words, self.pigments(palette), palette)
+    def subject_tones(self, words: WordColumns, look: Look) -> Tones:
+        pigments = self.pigments(look.palette)
+        return Tones.of_subjects(words, pigments, look.palette, look.drawing)
 
     @cached_property
     def word_cells(self) -> Array:

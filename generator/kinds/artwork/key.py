@@ -26,7 +26,7 @@ class Subject:
 @dataclass(frozen=True)
 class ColouredTheme:
     words: list[str]
-    definition: str
+    definition: str  # or nothing, if the model gave none that can be trusted
     colour: str  # that of the subject to which most of its words belong
     withheld: bool
 

@@ -97,7 +97,7 @@ def _themes(themes: Sequence[ColouredTheme | WordCluster], units: Sequence[Unit]
             if theme.words[IN_LABEL:]
             else ""
         )
-        if isinstance(theme, ColouredTheme) and not theme.withheld:
+        if isinstance(theme, ColouredTheme) and theme.definition and not theme.withheld:
             note += f" To the model, “{display.one_line(theme.definition)}”"
         cells = sorted({unit.cell for unit in units if unit.theme == number})
         label = ", ".join(theme.words[:IN_LABEL])

@@ -13,7 +13,7 @@ from generator.basics import display
 from generator.draw.canvas import Picture
 from generator.draw.styles import STYLES
 from generator.kinds.artwork import key, legend, lights, records, studies
-from generator.kinds.artwork.composition import Composition
+from generator.kinds.artwork.composition import Composition, Look
 from generator.kinds.artwork.reader import Reader
 from generator.kinds.artwork.records import DrawnToken, DrawnWord, Unit
 from generator.kinds.artwork.token_cells import TokenCells
@@ -63,7 +63,7 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> Context:
     _label(art, work, reader, sheet)
     sheet.out.notices += _notices(work, picture)
     readouts = reader.for_viewer(work.grouped) if units else {"largest": _largest(art, picture)}
-    viewer = art.publish_picture(picture, sheet, readouts, _caption(art, work, picture))
+    viewer = art.publish_picture(picture, sheet, readouts, _caption(art, work, picture, look))
     studies.publish(art, work, sheet)
     first_part = reader.publish(viewer, keyed.key(work, picture, units), sheet)
     return {"reader": first_part, "explained": explained, "tinted": work.tinted}
@@ -145,9 +145,9 @@ def _notices(work: Composition, picture: Picture) -> list[str]:
     return notices
 
 
-def _caption(art: Artwork, work: Composition, picture: Picture) -> str:
+def _caption(art: Artwork, work: Composition, picture: Picture, look: Look) -> str:
     if isinstance(work, WordMarks):
-        sentences = [work.form.caption]
+        sentences = [work.caption(look)]
     else:
         cells = display.plural(len(picture.colours), "cell")
         sentences = [f"{cells}." if work.grouped else f"{cells}, one for each token of the text."]

@@ -28,7 +28,7 @@ def describe(art: Artwork, work: Composition, picture: Picture, look: Look) -> P
         greatest = max(readings, key=lambda reading: reading.surprise)
     return Placard(
         _story(work),
-        guide(art, work),
+        guide(art, work, look),
         _key(art, work, picture),
         wordings,
         greatest if greatest and greatest.expected is not None else None,
@@ -73,9 +73,9 @@ def _share(count: int, total: int) -> str:
     return f"{count:,} of {total:,}" if count else "none"
 
 
-def guide(art: Artwork, work: Composition) -> str:
+def guide(art: Artwork, work: Composition, look: Look) -> str:
     if isinstance(work, WordMarks):
-        shapes = work.form.caption
+        shapes = work.caption(look)
     elif STYLES[art.style].weighted:
         shapes = "Each shape is one piece of the text, the larger the more surprising."
     else:

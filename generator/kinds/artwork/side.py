@@ -54,7 +54,7 @@ def paint_side(
         readings.append(Reading(word.text, word.before, word.expected, surprise, colour, cell))
     placard = Placard(
         story="",  # the diptych tells it, of both
-        guide=guide(art, marks),
+        guide=guide(art, marks, look),
         key=_key(art, marks, look.palette),
         wordings=[Wording(readings, work.words.ending, art.language)],
         author=art.author,
@@ -108,9 +108,9 @@ class SideMarks(WordMarks):
     def _of_marks(self, column: Array) -> Array:
         return np.asarray(column[np.unique(self.word_cells, return_index=True)[1]])
 
-    def _compose(self, aspect: float, controls: Controls) -> Design:
+    def _compose(self, aspect: float, controls: Controls, flows: bool) -> Design:
         """All recedes but its own changes. An outline keeps the place of each of the other's."""
-        design, drafts = super()._compose(aspect, controls), self._of_marks(self.drafts)
+        design, drafts = super()._compose(aspect, controls, flows), self._of_marks(self.drafts)
         own = own_patches(design.patches, design.outlines)
         changes = {mark: own.get(mark) for mark in np.flatnonzero(drafts != SHARED).tolist()}
         ground = [

@@ -73,7 +73,7 @@ class TokenCells(Composition):
         subjects = np.where(word == NONE, NONE, columns.subjects)
         borrowed = np.where((word == NONE)[:, None], 0, columns.borrowed)
         columns = replace(columns, subjects=subjects, borrowed=borrowed)
-        return self.subject_tones(columns, look.palette)
+        return self.subject_tones(columns, look)
 
     @cached_property
     def _firsts(self) -> Array:

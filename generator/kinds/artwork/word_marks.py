@@ -25,7 +25,7 @@ class WordMarks(Composition):
     words: Words
     form: Form
     inscribed: bool
-    _designs: dict[tuple[float, Controls], Design] = field(default_factory=dict)
+    _designs: dict[tuple[float, Controls, bool], Design] = field(default_factory=dict)
 
     @cached_property
     def word_cells(self) -> Array:
@@ -54,12 +54,19 @@ class WordMarks(Composition):
         shares = self._each_word.ink / self._marks.ink[self.word_cells] / np.maximum(tokens, 1)
         return np.where(word == NONE, 0, shares[word])
 
+    def caption(self, look: Look) -> str:
+        if look.flows and self.form.describe_voice:
+            is_turned = bool(look.controls.variation) or not 0.5 < look.aspect < 2
+            voice = self.words.voice.times(look.controls.gesture)
+            return self.form.describe_voice(voice, is_turned)
+        return self.form.caption
+
     def token_colours(self, look: Look) -> list[str]:
         lab = np.vstack([self._tones(look).lab, look.palette.neutral])
         return to_hex(lab[self.owners])  # NONE takes the last
 
     def paint(self, look: Look) -> Picture:
-        layout = look.aspect, look.controls
+        layout = look.aspect, look.controls, look.flows
         if layout not in self._designs:
             self._designs[layout] = self._compose(*layout)
         design, style = self._designs[layout], STYLES[look.style]
@@ -68,11 +75,13 @@ class WordMarks(Composition):
         picture = Picture(cells, tones, look.palette, Canvas(), design.patches, weight, look.smoke)
         style.paint(picture)
         if self.inscribed and style.takes_words and self.words.shown:
-            inscribe = lettering.inscribe if look.lettering == "fitted" else inscriptions.inscribe
-            inscribe(picture, design.places, self._labels())
+            if look.lettering == "fitted":
+                lettering.inscribe(picture, design.places, self._labels(), look.drawing)
+            else:
+                inscriptions.inscribe(picture, design.places, self._labels())
         return picture
 
-    def _compose(self, aspect: float, controls: Controls) -> Design:
+    def _compose(self, aspect: float, controls: Controls, flows: bool) -> Design:
         marks, painted = self._marks, np.empty(len(self._marks), bool)
         for part in (marks.loud, ~marks.loud):  # or only the grey would thin out
             painted[part] = controls.painted(marks.ink[part], marks.places[part])
@@ -81,6 +90,7 @@ class WordMarks(Composition):
         places, homes = (rearrange(xy, controls.variation) for xy in (marks.places, marks.homes))
         marks = replace(marks, ink=ink, subjects=subjects, places=places, homes=homes)
         marks = replace(marks, gesture=controls.gesture, variation=controls.variation)
+        marks = replace(marks, flows=flows, voice=self.words.voice)
         design = self.form.compose(marks, aspect)
         patches = [each for each in design.patches if each.mark is None or painted[each.mark]]
         return replace(design, patches=patches)
@@ -98,7 +108,7 @@ class WordMarks(Composition):
 
     def _tones(self, look: Look) -> Tones:
         if not self.colouring:
-            return self.subject_tones(self._marks, look.palette)
+            return self.subject_tones(self._marks, look)
         # A mark has the difference of its most surprising token.
         reading, axes = self.passage.reading.unseal(), np.zeros((len(self._marks), 3))
         missed = np.flatnonzero(reading.missed & (self.owners != NONE))
