@@ -34,6 +34,10 @@ def studio(tmp_path_factory, tiny_model):
     for name, text in UNEVEN.items():
         draw(site, name, text, style="cutout", aspect=0.2)
     site.run()
+    for subject in ("water", "plants"):
+        text = (site.source / f"texts/i-{subject}.txt").read_text()
+        draw(site, f"path-{subject}", text, form="path", style="cutout", inscribe=False)
+    site.run("--frozen")
     return site
 
 
@@ -52,6 +56,10 @@ def test_a_voice_keeps_its_silhouette_when_the_subject_changes(studio, voice):
     overlaps = {other: overlap(water, body(studio, f"{other}-plants")) for other in VOICES}
     assert overlaps.pop(voice) > 0.6
     assert max(overlaps.values()) < 0.4
+
+
+def test_a_path_keeps_its_figure_when_the_subject_changes(studio):
+    assert overlap(body(studio, "path-water"), body(studio, "path-plants")) > 0.5
 
 
 def test_the_page_says_which_parts_of_the_voice_shaped_it(studio):

@@ -1,4 +1,4 @@
-"""The figure that each subject gives to a `path`: meanders, loops or a spiral."""
+"""The figure of a `path`, by its main subject or its voice: meanders, loops or a spiral."""
 
 from dataclasses import dataclass
 
@@ -44,10 +44,19 @@ COURSES = [
     Course(10, 4, 0.6, 3.05, 0),  # making and science
     Course(170, 2.6, 2.68, 0, 0.6),  # words and music
 ]
+# Of those, the one for prose or verse, by the persons that it dwells on.
+BY_VOICE = {
+    "prose": {(): 9, ("I",): 6, ("he",): 0, ("I", "he"): 2},
+    "verse": {(): 10, ("I",): 1, ("he",): 4, ("I", "he"): 7},
+}
 
 
 def course_of(marks: Marks) -> Course:
-    """That of the subject with most ink. A blend of two would have cusps."""
+    """That of the voice, or of the subject with most ink. A blend of two would have cusps."""
+    if marks.flows:  # one word can change the main subject of a mixed text, but seldom its voice
+        shares = {"I": marks.voice.speaker, "he": marks.voice.others}
+        persons = tuple(person for person, share in shares.items() if share >= 0.5)
+        return COURSES[BY_VOICE["verse" if marks.voice.verse >= 0.5 else "prose"][persons]]
     ink = np.bincount(marks.subjects[marks.loud], marks.ink[marks.loud], minlength=1)
     return COURSES[ink.argmax() % len(COURSES)]
 

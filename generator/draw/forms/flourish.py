@@ -1,4 +1,4 @@
-"""The `path` of a picture with a gesture: one flourish, whose figure the main subject sets.
+"""The `path` of a picture with a gesture: one flourish, whose figure `courses.py` chooses.
 
 Words follow each other along it. Each surprise is a strand of it, and pulls it aside.
 """

@@ -34,7 +34,7 @@ class Look:
 
     @property
     def flows(self) -> bool:
-        """Whether territories are a plume, and islands have open sea. Tiles cannot be bent."""
+        """Whether the forms follow the voice and keep off the sheet's edge, which tiles cannot."""
         return self.drawing > 1 and self.controls.gesture > 0 and not STYLES[self.style].needs_tiles
 
 
