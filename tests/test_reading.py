@@ -273,7 +273,7 @@ def test_a_slice_that_was_stored_without_them_still_builds(site, monkeypatch):
         earlier.setattr("generator.kinds.slice.FINISHED_LENGTH", 0)
         site.run()
     before = site.page("map/art.svg")
-    (site.folder / ".gallery.noken/exhibits").rename(site.folder / "kept")
+    (site.folder / ".gallery.noken").rename(site.folder / "kept")
     assert "`noken --only map`" in site.run("--frozen")
     assert not any(land["finished"] for land in site.data("map")["territories"])
     assert "left out" not in site.run("--only", "map")
