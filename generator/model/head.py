@@ -7,7 +7,7 @@ from functools import cached_property
 import torch
 from torch import Tensor, nn
 
-from generator.model.kernels import PackedLinear
+from generator.model.kernels import PackedLinear, thin_product
 from generator.model.shortlist import Shortlist, can_shortlist
 
 SHORTLIST_ROWS = 24  # with fewer, reading the weights costs more than multiplying by them
@@ -64,6 +64,8 @@ class Head(nn.Module):
     def best(self, hidden: Tensor) -> Tensor:
         if self.shortlists and len(hidden) >= SHORTLIST_ROWS:
             return self._shortlist.best(hidden)
+        if self.pack and len(hidden) < SHORTLIST_ROWS:
+            return (thin_product(hidden, self.weight) + self._offset).argmax(dim=1)
         logits = (self.linear(rows).to(self.padding.device) for rows in hidden.split(256))
         return torch.cat([piece.add_(self.padding).argmax(dim=1) for piece in logits])
 
@@ -75,6 +77,9 @@ class Head(nn.Module):
         return PackedLinear(self.weight.detach(), self.linear.bias)
 
     @cached_property
+    def _offset(self) -> Tensor:
+        return self.padding if self.bias is None else self.padding + self.bias
+
+    @cached_property
     def _shortlist(self) -> Shortlist:
-        bias = 0 if self.linear.bias is None else self.linear.bias
-        return Shortlist(self.weight.detach(), self.padding + bias)
+        return Shortlist(self.weight.detach(), self._offset)

@@ -31,6 +31,11 @@ class PackedLinear(nn.Module):
         return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
 
 
+def thin_product(inputs: Tensor, weight: Tensor) -> Tensor:
+    """`inputs @ weight.T` for a few rows, where `can_pack`. It reads the weights as they are."""
+    return torch.ops.mkldnn._linear_pointwise(weight, inputs.contiguous(), None, "none", [], "").T
+
+
 def can_pack() -> bool:
     """The operators are private to torch, so any release may move or change them."""
     if platform.machine() not in ("x86_64", "AMD64"):
@@ -39,8 +44,8 @@ def can_pack() -> bool:
     inputs, weight = (torch.randn(rows, 32, generator=chance) for rows in (5, 48))
     bias = torch.randn(48, generator=chance)
     try:
-        found = PackedLinear(weight, bias)(inputs[None])
-        return torch.allclose(found, inputs[None] @ weight.T + bias, atol=1e-4)
+        found = [PackedLinear(weight, bias)(inputs[None])[0], thin_product(inputs, weight) + bias]
+        return all(torch.allclose(each, inputs @ weight.T + bias, atol=1e-4) for each in found)
     except Exception:
         return False
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from generator.model.kernels import thin_product
+
 SHARD = 2048  # tokens scored at once, few enough that their scores stay in the processor's cache
 WEIGHT_STEPS = 63  # seven bits: with eight, AVX2's 16-bit partial sums saturate
 INPUT_STEPS = 127
@@ -37,7 +39,7 @@ class Shortlist:
         """The best token for each row of `hidden`."""
         # What the rows share is scored exactly, once; only their differences are rounded.
         shared = hidden.mean(dim=0)
-        base = torch.addmv(self.offset, self.weight, shared)
+        base = self.offset + thin_product(shared[None], self.weight)[0]
         base = torch.nn.functional.pad(base, (0, -len(base) % SHARD), value=-torch.inf)
         own = hidden - shared
         rest = own * self.spread
