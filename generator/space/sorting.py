@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import scipy
@@ -51,6 +52,7 @@ class Evidence:
 def weigh_words(words: Sequence[str], lists: Lists, senses: Senses) -> Evidence:
     """`words` are in dictionary form."""
     listed = [list(map(dictionary_form, examples)) for examples in lists]
+    senses.of([*words, *chain(*listed), *PLAIN])  # in one reading, which fills the batches
     meant = senses.of(words)
     fits = np.column_stack([fit(meant, senses.of(examples), senses) for examples in listed])
     return Evidence(words, fits, np.column_stack([np.isin(words, each) for each in listed]))
