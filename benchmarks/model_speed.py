@@ -8,6 +8,7 @@ import torch
 
 from benchmarks.baselines import Plain
 from benchmarks.harness import SHOWCASE, header, row, timed, zone_points
+from generator.model import kernels
 from generator.model.model import Model
 from generator.questions.growing import Grow
 from generator.questions.predicting import WINDOW, windows
@@ -56,8 +57,7 @@ def definitions(model: Model, plain: Plain, count: int) -> None:
         "",
     )
 
-    # The least arithmetic that gives these tokens in float32, at the best speed seen for a product.
-    head = model.vocabulary.rows * model.vocabulary.width
+    # The layers' float32 products and nothing else, at the best speed seen for a product.
     body = sum(
         weight.numel() for weight in plain.network.base_model.parameters() if weight.ndim == 2
     )
@@ -67,7 +67,7 @@ def definitions(model: Model, plain: Plain, count: int) -> None:
         len(model.vocabulary.frame(defaults.PROMPT)[1]),
     )
     speed = _product_speed()
-    ceiling = speed / (2 * (body * (written + after) + head * written))
+    ceiling = speed / (2 * body * (written + after))
     share = f"{count / fast / ceiling:.0%}"
     row(f"The same; ceiling at {speed / 1e9:.0f} GFLOP/s", "", f"{ceiling:.1f}/s", share, "")
 
@@ -78,6 +78,8 @@ def _product_speed() -> float:
         partial(torch.nn.functional.linear, inputs, weight),
         lambda: inputs.numpy() @ weight.numpy().T,
     ]
+    if kernels.can_pack():
+        products.append(partial(kernels.PackedLinear(weight, None), inputs))
     return 2 * 512 * weight.numel() / min(timed(f)[1] for f in products for _ in range(30))
 
 
