@@ -91,8 +91,8 @@ def run(model: Model) -> None:
     import openvino
 
     plain, vectors = Plain(model), zone_points(model, COUNT)
-    ours(model, vectors[:32])
-    found, fast = timed(partial(ours, model, vectors))
+    # The better of two runs, as each engine has.
+    found, fast = min((timed(partial(ours, model, vectors)) for _ in range(2)), key=lambda x: x[1])
     header(f"{model.identity.name}: engine", "Noken", "Engine", "Ratio", "Same results")
 
     def report(name: str, define: Callable[[int], list[list[int]]], batches: list[int]) -> None:
