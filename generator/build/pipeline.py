@@ -1,7 +1,7 @@
 """A build: read the source, compute and store what is missing, render, and write."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from generator.basics import display, terminal
@@ -41,25 +41,30 @@ def build(options: Options, models: Models) -> None:
                 project.pins.save()
                 terminal.say(f"current  {index}: nothing has changed")
                 return
-            stale = _compute(project, renderings, chosen, options, models)
+            _compute_and_render(project, renderings, chosen, options, models)
         project.pins.save()
-        shown = renderings.update(stale, chosen)
+        shown = renderings.finish(chosen)
         is_whole &= not any(rendering.left_out for rendering in shown.values())
         stamp = renderings.stamps.gallery(project, assembly) if is_whole else ""
         count = output.replace(assembly.files(shown), stamp)
     terminal.say(f"built    {index}: {count:,} files in {time.perf_counter() - started:.1f} s")
 
 
-def _compute(
+def _compute_and_render(
     project: Project, renderings: Renderings, chosen: list[str], options: Options, models: Models
-) -> list[str]:
-    """Render what is stored, and compute the rest. Returns the exhibits still to be rendered."""
-    waiting = chosen if options.fresh else renderings.draw(renderings.stale(chosen))
-    if options.frozen:
-        _refuse_unfinished(project, waiting)
-    runner.compute(project, _survey(project, waiting, options, models, "compute"), models)
-    # New answers may have lengthened a series that a finished exhibit shares.
-    return renderings.stale(chosen) if waiting and not options.fresh else waiting
+) -> None:
+    def compute(names: list[str], options: Options) -> None:
+        if options.frozen:
+            _refuse_unfinished(project, names)
+        runner.compute(project, _survey(project, names, options, models, "compute"), models)
+
+    if options.fresh:
+        compute(chosen, options)
+    stale = chosen if options.fresh else renderings.stale(chosen)
+    while waiting := renderings.draw(stale):
+        compute(waiting, replace(options, fresh=False))
+        # One that was drawn may share a series that has grown, or a model that is now better known.
+        stale = renderings.stale(chosen)
 
 
 def dry_run(options: Options, models: Models) -> None:

@@ -47,11 +47,10 @@ class Renderings:
                 self._loaded.pop(name, None)
         return [name for name in names if name not in drawn]
 
-    def update(self, stale: list[str], chosen: list[str]) -> dict[str, Rendering]:
+    def finish(self, chosen: list[str]) -> dict[str, Rendering]:
         """Every exhibit's rendering. One that is not chosen and lacks results keeps its last."""
         exhibits = self.project.site.exhibits
-        others = [name for name in exhibits if name not in chosen and self._can_update(name)]
-        self.draw(stale + others)
+        self.draw([name for name in exhibits if name not in chosen and self._can_update(name)])
         for path in set(self.folder.glob("*")) - set(map(self._path, exhibits)):
             path.unlink()
         renderings = {
@@ -143,6 +142,7 @@ def _render(request: _Request) -> str | None:
     try:
         rendering = render(request.exhibit, request.site, request.source, lookup)
     except NotComputedError:
+        assert lookup.missing, "or the build would wait for ever"
         return None
     rendering.keys = sorted({question.key for question in lookup.asked})
     rendering.settings_stamp = request.settings_stamp
