@@ -18,6 +18,8 @@ PACKAGE = Path(__file__).parent.parent
 LIBRARIES = [
     "contourpy",
     "jinja2",
+    "latex2mathml",
+    "markdown",
     "numpy",
     "pillow",
     "scipy",
