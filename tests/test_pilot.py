@@ -51,6 +51,15 @@ def test_a_pilot_builds_and_its_study_uses_all_its_answers(tmp_path, tiny_model,
                 assert small[key] <= getattr(whole, key)
 
 
+def test_the_whole_study_is_not_pruned_from_under_a_pilot(site):
+    site.exhibit("zone", "token-zone", samples=120, length=1, pilot={"samples": 3})
+    site.run()
+    stored = site.blocks()
+    site.configure(pilot=True)
+    assert "Set `pilot = false` first" in site.fail("prune", "--yes")
+    assert site.blocks() == stored
+
+
 @pytest.mark.parametrize("is_pilot", [True, False])
 @pytest.mark.parametrize(
     ("table", "message"),

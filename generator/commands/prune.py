@@ -4,10 +4,17 @@ from pathlib import Path
 
 from generator.basics import display, terminal
 from generator.build.project import Project
+from generator.errors import NokenError
 
 
 def prune(source: Path, delete: bool) -> None:
     project = Project.open(source, frozen=True, drafts=True)
+    if project.site.settings.pilot:
+        raise NokenError(
+            "pilot: the results of the whole study would seem unused.",
+            "Set `pilot = false` first. What the pilot computed is part of the study, and is kept.",
+            source / "site.toml",
+        )
     unused = set(project.store.addresses())
     unfinished, not_read = [], set(unused)
     for name, exhibit in project.site.exhibits.items():

@@ -102,12 +102,12 @@ def _exhibit_settings(
     if not isinstance(smaller, dict) or "kind" in smaller:
         raise NokenError(
             "pilot: must be a table of the sizes that differ in a pilot.",
-            "Write it as `pilot = { samples = 200 }`. It is site.toml that turns a pilot on.",
+            "Write it as `pilot.samples = 200`. It is site.toml that turns a pilot on.",
         )
     whole = validate(kinds[kind], values, path, root)
     if not smaller:
         return whole
-    try:  # even when it is not used, or a slip would wait until it is
+    try:  # even when it is not used, so that a misspelt key shows at once
         pilot = validate(kinds[kind], values | smaller, path, root)
     except NokenError as error:
         raise NokenError(f"pilot.{error.problem}", error.remedy, path) from None
