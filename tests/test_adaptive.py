@@ -102,6 +102,17 @@ def test_no_round_falls_on_a_published_size():
 
 
 @pytest.mark.parametrize(
+    ("kind", "keys"),
+    [("sweep", {"exhibit": "near", "seeds": [1]}), ("comparison", {"exhibits": ["grid", "near"]})],
+)
+def test_its_few_common_samples_are_not_compared(site, kind, keys):
+    site.exhibit("near", "neighbourhood", tokens=["thief"], noise="adaptive")
+    site.exhibit("grid", "neighbourhood", tokens=["thief"])
+    site.exhibit("both", kind, **keys)
+    assert "adaptive noise has too few samples" in site.fail()
+
+
+@pytest.mark.parametrize(
     ("keys", "message"),
     [
         ({"noise": "adaptiv"}, "Did you mean `adaptive`?"),

@@ -162,7 +162,7 @@ def _not_yet_asked(survey: Lookup) -> Iterator[Work]:
             if Locate not in asked:
                 yield Work(Locate, model, settings.centre_count)
             noisy = {q.key: q.count for q in _defining(survey) if isinstance(q.cloud, Around)}
-            left = settings.centre_count * settings.definitions_a_centre - sum(noisy.values())
+            left = settings.centre_count * settings.samples_a_centre - sum(noisy.values())
             if left > 0 and (settings.is_adaptive or not noisy):
                 yield Work(Define, model, left, settings.length + 1)
         case Glitches() if Repeat not in asked:

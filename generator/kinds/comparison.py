@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, cast
 
 from pydantic import Field
 
@@ -46,6 +46,8 @@ class Comparison(Compared):
             raise NokenError(
                 "exhibits: these cannot share axes.", f"Name exhibits of one kind: {KINDS}."
             )
+        for other in used:
+            cast("Comparable[object]", other).check_comparable()
         is_alone = len(self.exhibits) == 1 and not self.quoted
         if is_alone or len(set(self.exhibits)) < len(self.exhibits):
             raise NokenError("exhibits: there is nothing to compare.", "Name two different ones.")

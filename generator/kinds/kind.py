@@ -137,6 +137,9 @@ class Comparable(Defining[R], Generic[R]):
         message, reply = (self.prompt, "") if self.chat is True else (self.chat, self.prompt)
         return lookup.ask(Converse(lookup.model, message)).one() + reply
 
+    def check_comparable(self) -> None:
+        """Raise a NokenError if, with these settings, its panels would tell too little."""
+
     def sample(self, lookup: Lookup) -> R:
         """As `compute`, without what only its own page shows."""
         return self.compute(lookup)

@@ -73,6 +73,7 @@ class Sweep(Compared):
         (base,) = used
         if not isinstance(base, Comparable):
             raise NokenError(f"exhibit: a {base.kind} cannot be swept.", f"Name a {KINDS}.")
+        base.check_comparable()
         for key in ("seed", "model"):
             if getattr(self, key) != getattr(site, key):
                 raise NokenError(f"{key}: changes no series.", f"Write `{key}s`, with a list.")

@@ -88,8 +88,8 @@ class Neighbourhood(Comparable[Results]):
         return len(self.tokens) + sum(stratum.count for stratum in self.harvest)
 
     @property
-    def definitions_a_centre(self) -> int:
-        return 1 + CONTROL_SAMPLES + self._noisy_samples
+    def samples_a_centre(self) -> int:
+        return CONTROL_SAMPLES + self._noisy_samples
 
     @property
     def _noisy_samples(self) -> int:
@@ -140,6 +140,13 @@ class Neighbourhood(Comparable[Results]):
                 raise NokenError(
                     f"tokens: two points are called `{given.called}`.", "Give each its own label."
                 )
+
+    def check_comparable(self) -> None:
+        if self.is_adaptive:
+            raise NokenError(
+                "adaptive noise has too few samples at common sizes to be compared.",
+                "Give the neighbourhood a list as its `noise`, or remove that key.",
+            )
 
     def _check_adaptive(self) -> None:
         if not FEWEST_ADAPTIVE <= self._noisy_samples <= MOST_ADAPTIVE:
@@ -204,8 +211,8 @@ class Neighbourhood(Comparable[Results]):
         noisy = len(bare.centres) * len(self._noise) * self._samples_a_size
         samples = self.chance_samples or chance.samples_at_a_radius(reaches, noisy)
         asker = chance.Chance(self.define, self.seed, self._noise, samples)
-        if self.is_adaptive:  # whose sizes of noise depend on these
-            (asker.meanings if lookup.pinned_encoder else asker.points)(lookup, bare.centres)
+        if self.is_adaptive:
+            asker.insist(lookup, bare.centres)
 
         random = lookup.optional("chance floors", lambda own: asker.points(own, bare.centres))
         meanings = lookup.optional("meaning kept", lambda own: asker.meanings(own, bare.centres))

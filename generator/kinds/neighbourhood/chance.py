@@ -86,6 +86,12 @@ class Chance:
         asked = [_Likened.ask(lookup, c, self.around(c, points)) for c in centres]
         return [each.read() for each in asked]
 
+    def insist(self, lookup: Lookup, centres: Sequence[Centre]) -> None:
+        """Wait for what is otherwise optional, where further questions depend on it."""
+        self.points(lookup, centres)
+        if lookup.pinned_encoder:
+            self.meanings(lookup, centres)
+
     def zone(self, lookup: Lookup, samples: int) -> ZoneSample:
         encoder, cloud = lookup.encoder, Zone(self.seed)
         measures = lookup.ask(Measure(lookup.model))
