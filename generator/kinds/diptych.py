@@ -1,5 +1,6 @@
 """`diptych`: two drafts or translations. What they share holds its place, and recedes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated
@@ -72,7 +73,8 @@ class Diptych(Painted[Pair]):
 
     def method(self, lookup: Lookup) -> dict[str, object]:
         first = lookup.settings(self.exhibits[0], Draft).in_whole_words()
-        look = first.model_dump(exclude=NOT_IN_RECIPE, exclude_none=True)
+        unsaid = {"drawing"} - first.model_fields_set  # so that earlier diptychs keep their bytes
+        look = first.model_dump(exclude=NOT_IN_RECIPE | unsaid, exclude_none=True)
         return {**super().method(lookup), "first": look}
 
     def recipe(self, title: str, site: SiteSettings, provenance: Mapping[str, object]) -> Recipe:
@@ -172,7 +174,8 @@ class Diptych(Painted[Pair]):
         )
 
     def _guide(self, pair: Pair, site: SiteSettings) -> str:
-        guide = self._sides(pair, site)[0].placard.guide
+        first, second = (side.placard.guide for side in self._sides(pair, site))
+        guide = " ".join(each for each in re.split(r"(?<=\.) ", first) if each in second)
         if not pair.merged:
             return guide
         return (
