@@ -125,6 +125,11 @@ def test_stammers_are_one_theme_and_so_are_twins():
             "person, or not a member of the public",
         ),
         (
+            "piece of paper",
+            {"a piece of paper": 6, "a tool that cuts": 4},
+            "piece of paper, or tool",
+        ),
+        (
             "member of a club",
             {"a member of a club": 5, "a person who is not a member of a club": 5},
             "(not) a member of a club",

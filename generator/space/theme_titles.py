@@ -91,8 +91,10 @@ class _Namer:
 
     def _with_kind(self, name: str) -> str:
         """So "Church" becomes "member of the Church", if that is how most of them open."""
-        if self.kind in ["", *re.findall(r"\w+", name.lower())] or " of " in name:
-            return self.usual if self.usual and self.kind not in name else name
+        if not self.kind or self.kind in _words(name):
+            return name
+        if " of " in name:
+            return self.usual or name
         own = [each for each in self.openings if each.kind == self.kind]
         first = re.compile(rf"(?:an?|the) {re.escape(name.split(', ')[0])}\b")
         for each, _ in Counter(own).most_common():
@@ -104,8 +106,13 @@ class _Namer:
     def _with_rival(self, name: str) -> str:
         """Many a "person" is in truth "not a member of the public"."""
         for rival, count in Counter(self.openings).most_common(2):
-            is_other = rival.kind not in name and rival.of not in name
-            if self.kind and is_other and count >= NOTABLE * len(self.members):
+            is_other = {rival.kind, rival.of}.isdisjoint([*_words(name), "person"])
+            if (
+                self.kind
+                and rival.kind.isalpha()
+                and is_other
+                and count >= NOTABLE * len(self.members)
+            ):
                 own = [each for each in self.members if opening(each.text) == rival]
                 return f"{name}, or {self._denied(rival.phrase, own)}"
         return name
@@ -128,6 +135,10 @@ class _Namer:
     def _shares(self, words: list[str]) -> dict[str, float]:
         """The commonest first."""
         return {word: count / len(self.members) for word, count in Counter(words).most_common()}
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"\w+", name.lower())
 
 
 def _share(members: Sequence[Definition], words: re.Pattern[str]) -> float:
