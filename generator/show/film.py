@@ -3,7 +3,8 @@
 import io
 import json
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -82,7 +83,7 @@ def film(work: Work, paper: Paper) -> Made:
     scale = stage.picture.width / work.picture.cells.size[0]
     blooming = Blooming(work.picture, timing.cells, corner, scale, bare, finished)
 
-    def frames() -> Iterator[Array]:
+    def frames() -> Generator[Array, None, None]:
         with terminal.progress() as progress:
             progress.expect(timing.seconds / 2)
             for index in range(round(timing.seconds * rate)):
@@ -93,13 +94,13 @@ def film(work: Work, paper: Paper) -> Made:
                 yield frame
 
     recipe = work.recipe(paper)
-    if work.request.format == "gif":
-        colours = _palette(
-            [blooming.frame, finished, captions.every_ink()], work.picture.palette.ground
-        )
-        content = records.in_gif(_gif(frames(), paper, colours), recipe)
-    else:
-        content = _mp4(frames(), paper, recipe)
+    with closing(frames()) as shown:  # which ends its progress bar, even after Ctrl-C
+        if work.request.format == "gif":
+            inks = [blooming.frame, finished, captions.every_ink()]
+            colours = _palette(inks, work.picture.palette.ground)
+            content = records.in_gif(_gif(shown, paper, colours), recipe)
+        else:
+            content = _mp4(shown, paper, recipe)
     return Made(content, [f"It runs for {timing.seconds:.0f} seconds."])
 
 
