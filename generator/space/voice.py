@@ -62,12 +62,11 @@ def hear(split: SplitText) -> Voice:
     past = uses(set(PAST.split())).sum() + PARTICIPLE * told.sum()
     present = uses(set(PRESENT.split())).sum()
     excess = sum(len(word) - USUAL_LETTERS for word in split.written) / (len(split) + FEW)
-    line = np.median(np.bincount(split.lines)[split.lines])
     return Voice(
         speaker=dwells(SPEAKERS, OFTEN_SPEAKER),
         listener=dwells(LISTENERS, OFTEN_LISTENER),
         others=dwells(OTHERS, OFTEN_OTHERS),
-        verse=float(np.interp(line, [LONGEST_VERSE - 5, LONGEST_VERSE + 1], [1, 0])),
+        verse=float(np.interp(split.usual_line, [LONGEST_VERSE - 5, LONGEST_VERSE + 1], [1, 0])),
         past=float(np.tanh(1.6 * (past - present) / (past + present + 3))),
         weight=float(np.tanh(excess / LETTERS_SPREAD)),
     )

@@ -128,12 +128,17 @@ class SplitText:
     def bands(self) -> Array:
         """Lines, in verse and lists and code; sentences, in prose."""
         lines = self.lines
-        is_verse = np.median(np.bincount(lines)[lines]) <= LONGEST_VERSE
+        is_verse = self.usual_line <= LONGEST_VERSE
         units = lines if is_verse else _renumber(np.array(self._bounds.sentences) + lines)
         sizes = np.bincount(units)[units]
         within = np.arange(len(units)) - np.searchsorted(units, units)
         parts = within * np.ceil(sizes / LONGEST_BAND) // sizes
         return _renumber(units * len(units) + parts)
+
+    @property
+    def usual_line(self) -> float:
+        """How many words the typical word's line has."""
+        return float(np.median(np.bincount(self.lines)[self.lines]))
 
     @property
     def owners(self) -> Array:
