@@ -52,9 +52,9 @@ class Scratch:
         front = tomlkit.dumps({"kind": kind, **keys})
         (self.source / "exhibits" / f"{name}.md").write_text(f"+++\n{front}+++\n", "utf-8")
 
-    def text(self, name: str, words: int, first: int = 0) -> Path:
+    def text(self, name: str, words: int) -> Path:
         """A file of about so many words, from the benchmark's texts."""
-        whole = "\n\n".join(path.read_text("utf-8") for path in TEXTS[first:] + TEXTS[:first])
+        whole = "\n\n".join(path.read_text("utf-8") for path in TEXTS)
         path = self.folder / f"{name}.txt"
         path.write_text(" ".join(whole.split(" ")[:words]), "utf-8")
         return path
