@@ -32,6 +32,8 @@ class Renderings:
 
         To ask first which those are would take a third as long again, and all on one core.
         """
+        if not names:
+            return []
         exhibits, drawn = self.project.site.exhibits, set()
         longest_first = sorted(
             names, key=lambda name: -estimates.rendering_seconds(exhibits[name].settings)
