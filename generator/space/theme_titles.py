@@ -94,7 +94,9 @@ class _Namer:
         if not self.kind or self.kind in _words(name):
             return name
         if " of " in name:
-            return self.usual or name
+            whole = f"{self.kind} of the {name}"
+            is_said = any(whole in bare(each.text) for each in self.members)
+            return whole if is_said else self.usual or name
         own = [each for each in self.openings if each.kind == self.kind]
         first = re.compile(rf"(?:an?|the) {re.escape(name.split(', ')[0])}\b")
         for each, _ in Counter(own).most_common():
