@@ -181,7 +181,7 @@ def found_in_the_strata(strata):
         for theme in themes
     }
     radii = np.array([level["radius"] for level in strata["levels"][1:]])
-    yield f"has {len(strata['layers'])} layers"
+    yield f"show {len(strata['layers'])} layers"
     for layer in strata["layers"]:
         inside = np.isin(radii, layer["radii"])
         excess = {name: n[inside].mean() - n[~inside].mean() for name, n in counts.items()}

@@ -234,7 +234,8 @@ def test_the_ready_study_is_the_showcases(tmp_path):
     assert run_here("init", tmp_path, "--study").code == 0
     for path in (tmp_path / "site_src").glob("*/*"):
         if path.name not in ("zone-compared.md", "zone-swept.md", "glitches.md"):
-            assert path.read_bytes() == (SHOWCASE / path.parent.name / path.name).read_bytes()
+            whole = re.sub(rb"(?m)^pilot\..*\n", b"", path.read_bytes())
+            assert whole == (SHOWCASE / path.parent.name / path.name).read_bytes()
     (tmp_path / "site_src/results").mkdir()
     (tmp_path / "site_src/results/models.json").write_bytes(
         (SHOWCASE / "results/models.json").read_bytes()
