@@ -211,11 +211,13 @@ class Neighbourhood(Comparable[Results]):
         noisy = len(bare.centres) * len(self._noise) * self._samples_a_size
         samples = self.chance_samples or chance.samples_at_a_radius(reaches, noisy)
         asker = chance.Chance(self.define, self.seed, self._noise, samples)
-        if self.is_adaptive:
-            asker.insist(lookup, bare.centres)
+        floors = partial(asker.points, centres=bare.centres)
+        kept = partial(asker.meanings, centres=bare.centres)
 
-        random = lookup.optional("chance floors", lambda own: asker.points(own, bare.centres))
-        meanings = lookup.optional("meaning kept", lambda own: asker.meanings(own, bare.centres))
+        # Adaptive noise chooses its sizes by these, and so must wait for them.
+        random = floors(lookup) if self.is_adaptive else lookup.optional("chance floors", floors)
+        waits = self.is_adaptive and lookup.pinned_encoder
+        meanings = kept(lookup) if waits else lookup.optional("meaning kept", kept)
         zone = None
         if any(point.is_token for point in bare.points):
             count = self.zone_samples or samples

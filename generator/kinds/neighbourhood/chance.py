@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from generator.basics.sealed import Sealed
 from generator.kinds.neighbourhood.results import ZoneSample
+from generator.model.identity import ModelId
 from generator.questions.likening import Liken, NearestWord, RankPairs, Texts
 from generator.questions.measuring import Measure
 from generator.results.lookup import Lookup, Reply
@@ -37,8 +38,10 @@ class _Likened:
     to_word: Reply[tuple[float, ...]] | None
 
     @classmethod
-    def ask(cls, lookup: Lookup, centre: Centre, random: list[Definition]) -> "_Likened":
-        reference, encoder = centre.reference, lookup.encoder
+    def ask(
+        cls, lookup: Lookup, encoder: ModelId, centre: Centre, random: list[Definition]
+    ) -> "_Likened":
+        reference = centre.reference
         noisy = [d for levels in centre.noisy.values() for found in levels.values() for d in found]
         texts = tuple(dict.fromkeys(_texts([reference, *centre.noiseless, *noisy, *random])))
         to_word = None
@@ -82,15 +85,9 @@ class Chance:
         ]
 
     def meanings(self, lookup: Lookup, centres: Sequence[Centre]) -> list[Meaning]:
-        _, points = lookup.encoder, self.points(lookup, centres)  # without one, ask for nothing
-        asked = [_Likened.ask(lookup, c, self.around(c, points)) for c in centres]
+        encoder, points = lookup.encoder, self.points(lookup, centres)
+        asked = [_Likened.ask(lookup, encoder, c, self.around(c, points)) for c in centres]
         return [each.read() for each in asked]
-
-    def insist(self, lookup: Lookup, centres: Sequence[Centre]) -> None:
-        """Wait for what is otherwise optional, where further questions depend on it."""
-        self.points(lookup, centres)
-        if lookup.pinned_encoder:
-            self.meanings(lookup, centres)
 
     def zone(self, lookup: Lookup, samples: int) -> ZoneSample:
         encoder, cloud = lookup.encoder, Zone(self.seed)
