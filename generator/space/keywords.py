@@ -28,6 +28,11 @@ WORD = re.compile(r"[^\W\d_]+")
 _SPACED = "[0-9A-Za-zÀ-ɏЀ-ӿ]"  # a letter of a script that puts spaces between its words
 
 
+def lower_words(text: str) -> list[str]:
+    """Figures count as words."""
+    return re.findall(r"\w+", text.lower())
+
+
 def _words(definition: Definition) -> list[str]:
     return WORD.findall(definition.wording.unseal().lower())
 

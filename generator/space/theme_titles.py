@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 
 from generator.basics.sealed import WITHHELD
 from generator.space.definition import Definition
 from generator.space.found_themes import bare
-from generator.space.keywords import EMPTY_WORDS, matcher
+from generator.space.keywords import EMPTY_WORDS, lower_words, matcher
 from generator.space.openings import opening
 from generator.space.theme_names import JOINING, Span
 
@@ -91,7 +92,7 @@ class _Namer:
 
     def _with_kind(self, name: str) -> str:
         """So "Church" becomes "member of the Church", if that is how most of them open."""
-        if not self.kind or self.kind in _words(name):
+        if not self.kind or self.kind in lower_words(name):
             return name
         if " of " in name:
             whole = f"{self.kind} of the {name}"
@@ -108,14 +109,14 @@ class _Namer:
     def _with_rival(self, name: str) -> str:
         """Many a "person" is in truth "not a member of the public"."""
         for rival, count in Counter(self.openings).most_common(2):
-            is_other = {rival.kind, rival.of}.isdisjoint([*_words(name), "person"])
+            is_other = {rival.kind, rival.of}.isdisjoint([*lower_words(name), "person"])
             if (
                 self.kind
                 and rival.kind.isalpha()
                 and is_other
                 and count >= NOTABLE * len(self.members)
             ):
-                own = [each for each in self.members if opening(each.text) == rival]
+                own = [*compress(self.members, (each == rival for each in self.openings))]
                 return f"{name}, or {self._denied(rival.phrase, own)}"
         return name
 
@@ -137,10 +138,6 @@ class _Namer:
     def _shares(self, words: list[str]) -> dict[str, float]:
         """The commonest first."""
         return {word: count / len(self.members) for word, count in Counter(words).most_common()}
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"\w+", name.lower())
 
 
 def _share(members: Sequence[Definition], words: re.Pattern[str]) -> float:

@@ -6,11 +6,11 @@ that follow: "a fruit that is a member of the genus Pimperna".
 
 import re
 
+from generator.space.keywords import lower_words
 from generator.space.plain_words import PLAIN
 
-NAMING = re.compile(
-    r"(an?|the|to) ", re.IGNORECASE
-)  # how a definition begins, and a remark does not
+# How a definition begins, and a remark does not.
+NAMING = re.compile(r"(an?|the|to) ", re.IGNORECASE)
 PARTICULARS = re.compile(
     r",? (that|((in|of|by|to|for|from|on) )?which|who|with|where|when|used|made|usually) .*"
 )
@@ -27,11 +27,7 @@ def trusted_part(title: str) -> str:
     It is nothing if what remains is a remark, goes round in a circle, or invents a figure.
     """
     head = PARTICULARS.sub(".", title)
-    kept = title if VAGUE.issuperset(_words(head)[-1:]) else head
-    stems = [word[:STEM] for word in _words(kept) if word not in VAGUE]
+    kept = title if VAGUE.issuperset(lower_words(head)[-1:]) else head
+    stems = [word[:STEM] for word in lower_words(kept) if word not in VAGUE]
     is_sound = NAMING.match(kept) and len(set(stems)) == len(stems) and not re.search(r"\d", kept)
     return kept if stems and is_sound else ""
-
-
-def _words(title: str) -> list[str]:
-    return re.findall(r"\w+", title.lower())
