@@ -18,7 +18,8 @@ def init(folder: Path, study: bool, pilot: bool, model: str | None) -> None:
     source = folder / "site_src"
     if source.exists():
         raise NokenError("already exists, and was left as it is.", "Choose another DIR.", source)
-    starter = STARTERS / ("study" if study or pilot else "small")
+    study |= pilot
+    starter = STARTERS / ("study" if study else "small")
     shutil.copytree(starter, source, copy_function=shutil.copyfile)
     (source / "exhibits").mkdir(exist_ok=True)
     if model and Path(model).is_dir():
@@ -31,5 +32,5 @@ def init(folder: Path, study: bool, pilot: bool, model: str | None) -> None:
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignore:
         ignore.write("\n" * bool(ignore.tell()) + "\n".join(IGNORED) + "\n")
     write_workflow(folder, replace=False)
-    first = "noken --dry-run" if study or pilot else "noken add FILE"
+    first = "noken --dry-run" if study else "noken add FILE"
     terminal.say(f"Started a site in {source}. In {folder}, run `{first}` and then `noken`.")
