@@ -10,15 +10,19 @@ import sys
 import urllib.error
 import urllib.request
 import zipfile
+from importlib import metadata
 
 import filelock
 import pytest
+from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from generator import cli
 from generator.kinds import KINDS
 from generator.source.settings import SiteSettings
-from tests.conftest import POEM, ROOT, Site, git, run_here, snapshot
+from tests.conftest import POEM, ROOT, Site, git, run_here, scatter, snapshot
+
+MODULES = {"umap-learn": "umap", "scikit-learn": "sklearn"}  # where not named as the package is
 
 
 def call(*command, cwd, **env):
@@ -86,6 +90,23 @@ def test_an_installed_noken_makes_a_gallery_of_a_poem(way, tmp_path, tiny_model)
         PYTHONPATH=".noken",
     )
     assert snapshot(mine / "again") == built
+
+
+def test_the_workflow_installs_all_that_a_picture_of_tokens_needs(site, monkeypatch):
+    monkeypatch.setattr("generator.questions.placing.lay_out", scatter)
+    site.artwork("poem", "A heron waits by the low water.")
+    site.run()
+    assert run_here("workflow", site.folder).code == 0
+    with zipfile.ZipFile(site.folder / ".github/noken.zip") as archive:
+        archive.extractall(site.folder / ".noken")
+    installed = re.findall(r"(.+)==", (site.folder / ".noken/requirements.txt").read_text())
+    for need in map(Requirement, metadata.requires("noken")):
+        if not need.marker and need.name not in installed:
+            module = MODULES.get(need.name, need.name.replace("-", "_"))
+            (site.folder / f".noken/{module}.py").write_text("raise ImportError(__name__)")
+    build = [sys.executable, "-m", "generator", "--frozen", "--output", "again"]
+    call(*build, cwd=site.folder, PYTHONPATH=".noken")
+    assert snapshot(site.folder / "again") == snapshot(site.gallery)
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")

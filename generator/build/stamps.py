@@ -17,6 +17,7 @@ from generator.source.documents import Site
 PACKAGE = Path(__file__).parent.parent
 LIBRARIES = [
     "contourpy",
+    "icu4py",
     "jinja2",
     "latex2mathml",
     "markdown",

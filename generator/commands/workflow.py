@@ -17,9 +17,9 @@ from generator.basics.files import write_atomically
 from generator.site.templating import TEMPLATES
 
 PACKAGE = Path(__file__).parent.parent
+# What a frozen build never imports, and the workflow need not install.
 MODEL_ONLY = {
     "torch",
-    "icu4py",
     "transformers",
     "accelerate",
     "umap-learn",
