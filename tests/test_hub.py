@@ -9,6 +9,7 @@ import huggingface_hub
 import pytest
 from huggingface_hub import constants, hf_api
 
+from generator.model import errata
 from generator.source import defaults
 from tests.conftest import Site, run_here, snapshot
 from tests.hub import Hub
@@ -83,6 +84,25 @@ def test_the_gptj_study_goes_from_an_empty_cache_to_a_page(hub, tiny_model, tiny
     assert len(study.data("zone")["definitions"]) == 7
     assert "EleutherAI/gpt-j-6b" in study.page("zone/index.html")
     assert sorted(hub.fetched) == sorted([*files, *encoder])
+
+
+def test_a_page_is_not_kept_once_another_exhibit_shows_its_answers_to_be_wrong(
+    hub, files, tmp_path, monkeypatch
+):
+    hub.offer(NAME, files)
+    site = Site(tmp_path / "old", NAME)
+    site.exhibit("early", "definitions", tokens=["thief"], length=2)
+    site.run()
+    # As a fresh clone of a site of the first release: nothing here says that it misran this model.
+    monkeypatch.setitem(errata.MISRUN, "llama", ("definitions",))
+    pins = json.loads((site.results / "models.json").read_bytes())
+    del pins["models"][NAME]["architecture"]
+    site.write("results/models.json", json.dumps(pins))
+    shutil.rmtree(constants.HF_HUB_CACHE)
+
+    site.exhibit("later", "definitions", tokens=["king"], length=2)
+    assert "compute  early: 1 definition" in site.run()
+    assert "Nothing to compute" in site.run("--dry-run")
 
 
 def test_the_study_goes_on_without_an_encoder_that_cannot_be_reached(hub, site, go_offline):
