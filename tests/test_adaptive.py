@@ -90,6 +90,19 @@ def test_an_adaptive_exhibit_is_reproducible_and_grows(site, worded, tiny_encode
         assert all(count <= many[noise] for noise, count in few.items())
 
 
+def test_a_centre_that_is_set_apart_adds_nothing_to_the_work_left(site, worded, monkeypatch):
+    monkeypatch.setattr(
+        "generator.space.neighbourhoods.find_flaw",
+        lambda _, word, __: "stock" if "king" in word else None,
+    )
+    site.configure(length=2, prompt="It is {}")
+    keys = {"tokens": ["thief", "king"], "noise": "adaptive"}
+    site.exhibit("near", "neighbourhood", samples=65, **keys)
+    site.run()
+    site.exhibit("near", "neighbourhood", samples=131, **keys)
+    assert "missing  near: 66 definitions" in site.run("--dry-run")
+
+
 def test_no_round_falls_on_a_published_size():
     for grid, done in itertools.product([TOKEN_NOISE, NOKEN_NOISE], [0, 1]):
         for half in np.geomspace(0.005, 30, 120):

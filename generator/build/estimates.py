@@ -38,6 +38,7 @@ from generator.questions.writing import Define
 from generator.results.lookup import Lookup, Task
 from generator.source.settings import ExhibitSettings
 from generator.space.clouds import Around
+from generator.space.points import Point
 
 USUAL_PARAMETERS = 1e9  # when the Hub does not say
 EFFICIENCY = 0.9  # of numpy's matrix product, in a whole forward pass
@@ -161,9 +162,7 @@ def _not_yet_asked(survey: Lookup) -> Iterator[Work]:
         case Neighbourhood():
             if Locate not in asked:
                 yield Work(Locate, model, settings.centre_count)
-            noisy = {q.key: q.count for q in _defining(survey) if isinstance(q.cloud, Around)}
-            left = settings.centre_count * settings.samples_a_centre - sum(noisy.values())
-            if left > 0 and (settings.is_adaptive or not noisy):
+            if (left := _noisy_samples_left(settings, survey)) > 0:
                 yield Work(Define, model, left, settings.length + 1)
         case Glitches() if Repeat not in asked:
             tested = settings.candidates + settings.controls
@@ -173,6 +172,21 @@ def _not_yet_asked(survey: Lookup) -> Iterator[Work]:
             so_far = sum(each.count for each in _defining(survey))
             if Locate not in asked and so_far < settings.samples:
                 yield Work(Define, model, settings.samples - so_far, settings.length + 1)
+
+
+def _noisy_samples_left(settings: Neighbourhood, survey: Lookup) -> int:
+    so_far: Counter[Point] = Counter()  # by centre
+    for question in {each.key: each for each in _defining(survey)}.values():
+        if isinstance(question.cloud, Around):
+            so_far[question.cloud.centre] += question.count
+    if not so_far:
+        return settings.centre_count * settings.samples_a_centre
+    if not settings.is_adaptive:
+        return 0
+    # Its centres go round by round together. One that has fallen behind was set apart.
+    furthest = max(so_far.values())
+    going_on = sum(count == furthest for count in so_far.values())
+    return going_on * (settings.samples_a_centre - furthest)
 
 
 def _defining(survey: Lookup) -> list[Define]:
