@@ -53,18 +53,17 @@ def build(options: Options, models: Models) -> None:
 def _compute_and_render(
     project: Project, renderings: Renderings, chosen: list[str], options: Options, models: Models
 ) -> None:
-    def compute(names: list[str], options: Options) -> None:
-        if options.frozen:
-            _refuse_unfinished(project, names)
-        runner.compute(project, _survey(project, names, options, models, "compute"), models)
-
     if options.fresh:
-        compute(chosen, options)
+        _compute(project, chosen, options, models)
     stale = chosen if options.fresh else renderings.stale(chosen)
     while waiting := renderings.draw(stale):
-        compute(waiting, replace(options, fresh=False))
+        _compute(project, waiting, replace(options, fresh=False), models)
         # One that was drawn may share a series that has grown, or a model that is now better known.
         stale = renderings.stale(chosen)
+
+
+def _compute(project: Project, names: list[str], options: Options, models: Models) -> None:
+    runner.compute(project, _survey(project, names, options, models, "compute"), models)
 
 
 def dry_run(options: Options, models: Models) -> None:
@@ -72,10 +71,7 @@ def dry_run(options: Options, models: Models) -> None:
     Output(options.output, options.source)  # refuses a folder that is not Noken's to write
     project = Project.open(options.source, options.frozen, options.drafts)
     Assembly(project.site, options.url)  # refuses broken prose
-    chosen = _chosen(project, options)
-    if options.frozen:
-        _refuse_unfinished(project, chosen)
-    unfinished = _survey(project, chosen, options, models, "missing")
+    unfinished = _survey(project, _chosen(project, options), options, models, "missing")
     if not unfinished:
         terminal.say("Nothing to compute.")
         return
@@ -87,14 +83,13 @@ def dry_run(options: Options, models: Models) -> None:
 def _survey(
     project: Project, names: list[str], options: Options, models: Models, heading: str
 ) -> list[Lookup]:
+    """Say what these exhibits lack. A frozen build refuses it instead."""
+    if options.frozen:
+        raise_together([project.refusal(lookup) for lookup in project.unfinished(names)])
     unfinished = checks.survey(project, names, set() if options.fresh else None, models)
     for lookup in unfinished:
         terminal.say(f"{heading}  {lookup.name}: {estimates.describe(lookup)}")
     return unfinished
-
-
-def _refuse_unfinished(project: Project, names: list[str]) -> None:
-    raise_together([project.refusal(lookup) for lookup in project.unfinished(names)])
 
 
 def _chosen(project: Project, options: Options) -> list[str]:
