@@ -15,17 +15,15 @@ def prune(source: Path, delete: bool) -> None:
             "Set `pilot = false` first. What the pilot computed is part of the study, and is kept.",
             source / "site.toml",
         )
-    unused = set(project.store.addresses())
-    unfinished, not_read = [], set(unused)
+    not_read, unfinished = set(project.store.addresses()), []
     for name, exhibit in project.site.exhibits.items():
         survey = project.survey(name)
+        not_read -= survey.used.keys()
         if survey.missing or survey.left_out:
             unfinished.append((exhibit, survey))
-            # A block that another overlaps is wanted if that one proves to be damaged.
-            for question in survey.asked:
-                unused -= set(project.store.addresses(question.key))
-        not_read -= survey.used.keys()
-    unused &= not_read
+    # A block that another overlaps is wanted if that one proves to be damaged.
+    asked = {question.key for _, survey in unfinished for question in survey.asked}
+    unused = {address for address in not_read if address.key not in asked}
     for exhibit, survey in unfinished:
         is_blind = survey.pinned_encoder is None  # so it has not even begun to ask for meanings
         if doubtful := {a for a in unused if is_blind or exhibit.settings.may_ask_later(a.folder)}:
