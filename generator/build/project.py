@@ -41,10 +41,9 @@ class Project:
 
     def lookup(self, name: str, redone: Collection[Address] | None = None) -> Lookup:
         exhibit = self.site.exhibits[name]
-        used = [self.site.exhibit(n) for names in exhibit.settings.uses().values() for n in names]
         settings: dict[str, ExhibitSettings] = {}
         models = {}
-        for each in [exhibit, *used]:
+        for each in [exhibit, *self.site.used_by(exhibit.settings)]:
             settings[each.name] = each.settings
             with blame(each.path):
                 models[each.name] = self.pins.identify(each.settings)

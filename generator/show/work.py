@@ -42,8 +42,7 @@ class Work:
             )
         _check_keys(exhibit.settings, request)
         settings = exhibit.settings.model_copy(update=request.changes)
-        used = [project.site.exhibit(n) for names in settings.uses().values() for n in names]
-        settings.check(site, [each.settings for each in used])
+        settings.check(site, [each.settings for each in project.site.used_by(settings)])
         lookup = project.finished(exhibit.name)
         results = settings.compute(lookup)
         provenance = Origin(lookup.provenance(), settings.method(lookup), None).as_json()

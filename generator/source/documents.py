@@ -47,6 +47,10 @@ class Site(Generic[K]):
             )
         return self.exhibits[name]
 
+    def used_by(self, settings: ExhibitSettings) -> list[Document[K]]:
+        """The exhibits that one with these settings draws on."""
+        return [self.exhibit(name) for names in settings.uses().values() for name in names]
+
 
 def title_from(name: str) -> str:
     words = name.replace("-", " ").replace("_", " ")
