@@ -36,10 +36,7 @@ class Work:
     @classmethod
     def open(cls, project: Project, name: str, request: Request) -> "Work":
         exhibit, site = project.site.exhibit(name), project.site.settings
-        if not isinstance(exhibit.settings, Painted):
-            raise NokenError(
-                "has no picture to print.", "Its charts are in the gallery, as SVG and PNG."
-            )
+        assert isinstance(exhibit.settings, Painted), "a report's export is in figures.py"
         _check_keys(exhibit.settings, request)
         settings = exhibit.settings.model_copy(update=request.changes)
         settings.check(site, [each.settings for each in project.site.used_by(settings)])
