@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from generator.space.passage import WordColumns
-from generator.space.sunflower import GOLDEN_ANGLE
+from generator.space.sunflower import sunflower
 from generator.space.table import Array
 from generator.space.words import NONE
 
@@ -32,12 +32,6 @@ def blur(columns: WordColumns) -> tuple[WordColumns, Array]:
     for subject in np.unique(ordered.nearest):
         inside = np.flatnonzero(ordered.nearest == subject)
         strongest = np.lexsort([-ordered.surprise[inside], ordered.subjects[inside] == NONE])
-        places[inside[strongest]] = SPREAD * _sunflower(len(inside))
+        places[inside[strongest]] = SPREAD * sunflower(len(inside), in_unit_disc=len(inside))
     anonymous = np.arange(len(order))
     return replace(ordered, places=ordered.homes + places, entries=anonymous), np.argsort(order)
-
-
-def _sunflower(count: int) -> Array:
-    steps = np.arange(count) + 0.5
-    seeds = np.sqrt(steps / count) * np.exp(1j * GOLDEN_ANGLE * steps)
-    return np.column_stack([seeds.real, seeds.imag])

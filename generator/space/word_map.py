@@ -13,7 +13,7 @@ from sklearn.manifold import smacof
 
 from generator.space.senses import Senses, likeness
 from generator.space.sorting import Lists, Sorting
-from generator.space.sunflower import GOLDEN_ANGLE
+from generator.space.sunflower import sunflower
 from generator.space.table import Array, unit
 from generator.space.words import dictionary_form
 
@@ -49,10 +49,8 @@ def place_words(
     meant, offsets = senses.of(words), np.zeros((len(words), 2))
     for subject, examples in enumerate(_examples(lists, senses)):
         nearest = np.argsort(-likeness(senses.chance, examples), kind="stable")[:NEIGHBOURS]
-        landmarks, members = (
-            np.vstack([examples, senses.chance[nearest]]),
-            sorting.nearest == subject,
-        )
+        landmarks = np.vstack([examples, senses.chance[nearest]])
+        members = sorting.nearest == subject
         pulls = softmax(meant[members] @ landmarks.T / SOFTNESS, axis=1)
         offsets[members] = pulls @ _fill_disc(landmarks)
     return np.asarray(regions.centres[sorting.nearest] + regions.radius * offsets)
@@ -66,9 +64,7 @@ def _sites(count: int) -> tuple[Array, float]:
     """A sunflower's seeds, which are evenly spread and form no rows, stretched over the square."""
     if count == 1:
         return np.full((1, 2), 0.5), 0.5
-    steps = np.arange(count) + 0.5
-    seeds = np.sqrt(steps) * np.exp(1j * GOLDEN_ANGLE * steps)
-    sites = np.column_stack([seeds.real, seeds.imag])
+    sites = sunflower(count, in_unit_disc=1)
     sites = (sites - sites.min(axis=0)) / np.ptp(sites, axis=0)
     gap = float(pdist(sites).min())
     radius = gap / (2 + 2 * gap)  # once a margin of one radius is left, the nearest two touch
