@@ -33,13 +33,17 @@ def lower_words(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
 
+def is_content_word(word: str) -> bool:
+    """Of a word in lower case."""
+    return len(word) > 2 and word not in EMPTY_WORDS
+
+
 def _words(definition: Definition) -> list[str]:
     return WORD.findall(definition.wording.unseal().lower())
 
 
 def _content_words(definition: Definition) -> list[str]:
-    said = dict.fromkeys(_words(definition))
-    return [word for word in said if len(word) > 2 and word not in EMPTY_WORDS]
+    return list(filter(is_content_word, dict.fromkeys(_words(definition))))
 
 
 def vocabulary(definitions: Sequence[Definition]) -> Estimate:

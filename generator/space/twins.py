@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from generator.space.definition import Definition
-from generator.space.keywords import EMPTY_WORDS, WORD
+from generator.space.keywords import WORD, is_content_word
 from generator.space.openings import opening
 
 REPETITION = "repetition"
@@ -26,9 +26,13 @@ def common_ground(members: Sequence[Definition]) -> str | None:
 
 
 def stammers(text: str) -> bool:
-    """Whether it says the same few words again and again, or no real word at all."""
+    """Whether it says the same few words again and again, or no real word at all.
+
+    This is a vote among a theme's many definitions, so it is far readier to say yes than the test
+    in `flaws.py`, which sets a centre apart on the strength of one.
+    """
     words = WORD.findall(text.lower())
-    content = Counter(word for word in words if len(word) > 2 and word not in EMPTY_WORDS)
+    content = Counter(filter(is_content_word, words))
     has_substance = bool(content) or not all(word.isascii() for word in words)  # English rules
     is_echoing = max(content.values(), default=0) >= FEWEST_ECHOES or bool(ECHO.search(text))
     return 2 * len(set(words)) < len(words) or is_echoing or not has_substance
