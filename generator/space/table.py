@@ -57,8 +57,7 @@ class Space:
     @cached_property
     def length(self) -> float:
         """That of a typical token's vector, in the model's units."""
-        lengths = np.sqrt(np.einsum("ij,ij->i", self.table, self.table))
-        return float(np.median(lengths[self.lexicon.real]))
+        return float(np.median(row_lengths(self.table)[self.lexicon.real]))
 
     @cached_property
     def zone(self) -> tuple[float, float]:
@@ -94,6 +93,11 @@ def coordinates(rows: Array) -> Coordinates:
 def is_whole_word(token: str) -> bool:
     """Whether a token is a space and then letters."""
     return token.startswith(" ") and token[1:].isalpha()
+
+
+def row_lengths(table: Array) -> Array:
+    """Without the copy of the whole table that `np.linalg.norm` would make."""
+    return np.sqrt(np.einsum("ij,ij->i", table, table))
 
 
 def unit(vectors: Array) -> Array:

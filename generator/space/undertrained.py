@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from generator.space.table import Array, unit
+from generator.space.table import Array, row_lengths, unit
 
 SAME = 0.9999  # the cosine between a token's two rows, where the tables are tied
 
@@ -22,18 +22,14 @@ class Suspicion:
 def suspect(inputs: Array, outputs: Array, real: Array, unused: Array) -> Suspicion:
     """`real` and `unused` are ids. A tied row grows as an output, so its length says nothing."""
     heading = unit(outputs[unused].mean(axis=0))
-    away = 1 - outputs @ heading / np.maximum(_lengths(outputs), 1e-30)
+    away = 1 - outputs @ heading / np.maximum(row_lengths(outputs), 1e-30)
     some = real[:: max(1, len(real) // 100)]
     is_tied = inputs.shape[1] == outputs.shape[1] and bool(
         np.median((unit(inputs[some]) * unit(outputs[some])).sum(axis=1)) > SAME
     )
-    signs = [away] if is_tied else [away, _lengths(inputs)]
+    signs = [away] if is_tied else [away, row_lengths(inputs)]
     rows = real.max() + 1  # the two tables may be padded differently
     return Suspicion(np.min([_standard(sign[:rows], real) for sign in signs], axis=0), is_tied)
-
-
-def _lengths(table: Array) -> Array:
-    return np.sqrt(np.einsum("ij,ij->i", table, table))
 
 
 def _standard(values: Array, real: Array) -> Array:
