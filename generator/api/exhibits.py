@@ -121,7 +121,7 @@ class Exhibit:
 
 
 class Picture(Exhibit):
-    """An artwork or a slice."""
+    """An artwork, a diptych or a slice."""
 
     @property
     def svg(self) -> str:
@@ -186,7 +186,7 @@ class Site:
         return list(self._project.site.exhibits)
 
     def exhibit(self, name: str) -> Exhibit:
-        """An exhibit by its name. An artwork or a slice is a `Picture`."""
+        """An exhibit by its name. An artwork, a diptych or a slice is a `Picture`."""
         is_picture = isinstance(self._project.site.exhibit(name).settings, Painted)
         return Picture(self._project, name) if is_picture else Exhibit(self._project, name)
 

@@ -93,8 +93,8 @@ class Model:
         self._site = site.model_copy(update={"withhold": []})
         self._models = Models(device)
         self._pins = pins or Pins(Path(self._scratch.name))
-        self.name = self._pins.identify(site).name
-        self.revision = self._pins.identify(site).revision
+        identity = self._pins.identify(site)
+        self.name, self.revision = identity.name, identity.revision
 
     @classmethod
     def load(cls, settings: Values, device: str) -> "Model":

@@ -49,6 +49,7 @@ LANDMARK_WORDS = 2000  # that are read beside those of a text, once in a process
 TOKENS_A_WORD = 2.5
 REPEAT_TOKENS = 60  # half as many are read, but one text at a time
 USUAL_SHELLS = 10  # the different radii of a search for glitches
+USUAL_TITLES = 16  # that the model offers for the themes of one text
 READ_AGAIN = 1.3  # tokens read for each one predicted, since windows overlap
 OTHER_SECONDS: dict[type[AnyQuestion], float] = {  # an answer, outside the model's layers
     Define: 0.001,
@@ -133,7 +134,7 @@ def _tokens(question: AnyQuestion) -> float:
         case SortWords():
             return TOKENS_A_WORD * len(question.words)
         case FindThemes():
-            return 16 * TITLE_LENGTH
+            return USUAL_TITLES * TITLE_LENGTH
         case FitThemes() | Liken():
             return ENCODED_TOKENS * len(question.texts)
         case SampleReference():

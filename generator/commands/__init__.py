@@ -1,1 +1,1 @@
-"""The commands other than the build, one module each."""
+"""The commands other than the build, a module each, and the git branch that `publish` writes."""

@@ -30,7 +30,9 @@ def init(folder: Path, study: bool, pilot: bool, model: str | None) -> None:
         settings["pilot"] = True
     (source / "site.toml").write_text(tomlkit.dumps(settings), "utf-8")
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignore:
-        ignore.write("\n" * bool(ignore.tell()) + "\n".join(IGNORED) + "\n")
+        if ignore.tell():  # the author's last line may have no end
+            ignore.write("\n")
+        ignore.writelines(f"{pattern}\n" for pattern in IGNORED)
     write_workflow(folder, replace=False)
     first = "noken --dry-run" if study else "noken add FILE"
     terminal.say(f"Started a site in {source}. In {folder}, run `{first}` and then `noken`.")

@@ -69,7 +69,7 @@ def _judge(
 def _draw(
     used: dict[Address, AnyQuestion], samples: int, chance: random.Random
 ) -> dict[tuple[ModelId, bool], list[Answer]]:
-    """`samples` definitions and one answer of each other sort, by model and way of running it."""
+    """`samples` definitions and one answer of each other sort, by model and `checked_plainly`."""
     sorts: dict[type[AnyQuestion], list[Answer]] = defaultdict(list)
     for address, question in used.items():
         if question.repeatable:

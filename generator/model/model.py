@@ -27,7 +27,7 @@ from generator.space.senses import Senses
 from generator.space.table import Array, Space
 
 CPU_ROWS, ACCELERATOR_ROWS = 384, 4096  # larger batches cost memory, and are hardly faster
-CPU_BATCH_BYTES = 800e6
+CPU_BATCH_BYTES = 800e6  # or, for a larger model, a byte for each parameter
 SCORED_ROWS = 256  # rows or positions whose logits exist at once
 SCORE_BYTES = 12  # for each token of the vocabulary: its logit, and two float32 copies
 USABLE = 0.7  # of the free memory
@@ -84,7 +84,8 @@ class Model(Pretrained):
         way = self._way(engine.DEFINITIONS, positions)
         row_bytes, most = self._row_bytes(positions), ACCELERATOR_ROWS
         if self.device.type == "cpu":
-            most = min(CPU_ROWS, int(max(CPU_BATCH_BYTES, self.vocabulary.parameters) / row_bytes))
+            batch_bytes = max(CPU_BATCH_BYTES, self.vocabulary.parameters)
+            most = min(CPU_ROWS, int(batch_bytes / row_bytes))
         return self._backoff("writing a definition with", self._fitting(row_bytes, most)).map(
             lambda batch: decoding.decode(way, frame, np.array(batch), length, stops), vectors
         )

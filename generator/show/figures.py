@@ -29,11 +29,7 @@ COLUMN, NARROWEST, WIDEST = 85.0, 60, 300  # mm
 POINT = INCH / 72  # mm
 USUAL_TYPE, SMALLEST_TYPE = 7.5, 7.0  # points
 LEAST_PLOT = 80  # pixels across
-LEAST_PANEL = {
-    "linear": 180,
-    "log": 180,
-    "columns": 180,
-}  # pixels, axes included; other forms need more
+LEAST_PANEL = {"linear": 180, "log": 180, "columns": 180}  # pixels, axes included
 LEAST_OTHER_PANEL = 300
 FACES = {"normal": "liberation-sans-regular.woff2", "bold": "liberation-sans-bold.woff2"}
 

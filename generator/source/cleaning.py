@@ -86,12 +86,11 @@ def _gap(line: str, following: str) -> str:
 
 
 def _runs_on(lines: list[str]) -> bool:
+    """Whether a third of its later lines begin in lower case, and no more look like code."""
     rest = lines[1:]
-    if not rest or 3 * sum(line[:1] in " \t" or bool(CODE.search(line)) for line in rest) > len(
-        rest
-    ):
-        return False
-    return 3 * sum(line.lstrip("\"'‘“«(_")[:1].islower() for line in rest) >= len(rest)
+    like_code = sum(line[:1] in " \t" or bool(CODE.search(line)) for line in rest)
+    in_lower_case = sum(line.lstrip("\"'‘“«(_")[:1].islower() for line in rest)
+    return bool(rest) and 3 * like_code <= len(rest) <= 3 * in_lower_case
 
 
 def _filled(lines: list[str], margin: float) -> list[bool]:

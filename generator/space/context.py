@@ -20,10 +20,8 @@ COMPANY = 1.2  # fit gained, times the logarithm of all the say
 CLEAR, FEW = 4.0, 5  # the fit of a word that tells the text's subject; a count that tells little
 MAIN_SUBJECT = 2.5  # fit gained, times the square of a subject's share of the clear words
 STRANGER = 1.2  # fit lost in a subject that has no clear word; less, if it has some
-CERTAIN, BY_SURPRISE = (
-    4.75,
-    3.6,
-)  # the fit needed without surprise, and what full surprise takes off
+CERTAIN = 4.75  # the fit that a word needs without surprise
+BY_SURPRISE = 3.6  # what full surprise takes off that
 LEAST_FIT = 1.0  # below which neither company nor surprise gives a word a subject
 SOFTNESS = 1.2  # the odds of a second subject fall e times for each such step of fit
 NEVER = 2.0  # more surprise than a word can have
