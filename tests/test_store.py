@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import re
 import shutil
 import socket
@@ -161,6 +162,14 @@ def test_format_1_still_opens_in_a_clone_with_converted_line_ends(tmp_path):
     expected = json.loads((FIXTURE / "expected.json").read_bytes())
     assert clone.data("zone")["definitions"] == expected["zone"]
     assert [token["predicted_id"] for token in clone.data("poem")["tokens"]] == expected["poem"]
+
+
+def test_only_a_dead_builds_half_written_files_are_swept_away(site):
+    names = [".models.json.99999999.partial", f".models.json.{os.getppid()}.partial", ".a.partial"]
+    files = [site.write(f"results/{name}", "half") for name in names]
+    site.exhibit("word", "definitions", tokens=["thief"], length=1)
+    site.run()
+    assert [file.exists() for file in files] == [False, True, True]
 
 
 def test_prune_lists_and_removes_only_when_told(zone):

@@ -9,7 +9,6 @@ import json
 import re
 import zlib
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -110,9 +109,9 @@ class Store:
     def sweep(self) -> None:
         """Remove the half-written files of builds that were killed."""
         for path in self.root.rglob(f".*{PARTIAL}"):
-            with suppress(FileNotFoundError):
-                if not psutil.pid_exists(int(path.suffixes[-2][1:])):
-                    path.unlink()
+            writer = path.stem.rpartition(".")[2]  # a process id, unless the file is not Noken's
+            if writer.isdecimal() and not psutil.pid_exists(int(writer)):
+                path.unlink(missing_ok=True)
 
     def forget(self) -> None:
         """Drop the blocks held in memory."""
