@@ -1,6 +1,9 @@
 """Charts on a phone, by pointer and by keyboard, and in a paper."""
 
 import math
+import os
+import subprocess
+import sys
 from typing import get_args, get_type_hints
 from xml.etree import ElementTree
 
@@ -11,10 +14,11 @@ from pypdf import PdfReader
 
 import noken
 from generator.api.exhibits import Figure
+from generator.draw.fonts import NO_FONTS
 from generator.draw.panels import SERIES, Axis, Chart, Mark, Panel
 from generator.site.formats import slug
 from generator.space.statistics import share
-from tests.conftest import Site
+from tests.conftest import ROOT, Site
 
 PHONE, LAPTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
 LONG_THEME = "a theme with a name that is much too long for any margin"
@@ -176,6 +180,30 @@ def test_a_chart_in_a_script_without_a_font_is_refused(tmp_path):
     panel = Panel("", "rows", Axis(), "Share", [Mark("\U0010fffd", share(3, 9), None)])
     with pytest.raises(noken.NokenError, match="no installed font has"):
         Figure("any", "", Chart([panel], 1, "A caption", ["a"])).save(tmp_path / "a.pdf", 85)
+
+
+LETTERED = """
+import hashlib, os
+from generator.draw import raster, specs
+for words in ["Office שלום", "↵"]:  # early releases of Liberation Sans lack Hebrew; all lack ↵
+    text = f'<text y="20" font-size="20" font-family="{specs.FONT}">{words}</text>'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="120" height="30">{text}</svg>'
+    print(hashlib.sha256(raster.png(svg, 1)).hexdigest())
+print(os.environ.get("FONTCONFIG_FILE"))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can the fonts be hidden")
+def test_installed_fonts_draw_only_what_the_charts_own_font_lacks():
+    def draw(**env):
+        command = [sys.executable, "-c", LETTERED]
+        said = subprocess.check_output(command, cwd=ROOT, env=os.environ | env, text=True)
+        return said.splitlines()
+
+    words, symbol, setting = draw()
+    bare_words, bare_symbol, bare_setting = draw(FONTCONFIG_FILE=str(NO_FONTS))
+    assert words == bare_words and symbol != bare_symbol
+    assert (setting, bare_setting) == (str(os.environ.get("FONTCONFIG_FILE")), str(NO_FONTS))
 
 
 def test_a_chart_that_cannot_be_exported_says_why(reports, tmp_path):

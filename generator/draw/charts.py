@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import vl_convert
 
-from generator.draw import specs
+from generator.draw import fonts, specs
 from generator.draw.panels import Chart, Panel
 from generator.draw.specs import Size, Spec
 
@@ -43,6 +43,7 @@ def whole(chart: Chart, size: Size | None = None) -> str:
 
 
 def _svg(spec: Spec, panels: Sequence[Panel], size: Size) -> str:
+    fonts.load()
     compiled: Spec = json.loads(_compile(json.dumps(spec)))
     sources = {source["name"]: source for source in compiled["data"]}
     for number, panel in enumerate(panels):

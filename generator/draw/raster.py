@@ -6,14 +6,18 @@ from functools import lru_cache
 import vl_convert
 from PIL import Image, ImageOps
 
+from generator.draw import fonts
+
 CARD = (1200, 630)  # what sites show of a shared link
 
 
 def png(svg: str, scale: float) -> bytes:
+    fonts.load()
     return bytes(vl_convert.svg_to_png(svg, scale=scale))
 
 
 def pdf(svg: str) -> bytes:
+    fonts.load()
     return bytes(vl_convert.svg_to_pdf(for_print(svg)))
 
 
