@@ -14,10 +14,11 @@ from pypdf import PdfReader
 
 import noken
 from generator.api.exhibits import Figure
+from generator.draw import charts
 from generator.draw.fonts import NO_FONTS
 from generator.draw.panels import SERIES, Axis, Chart, Mark, Panel
 from generator.site.formats import slug
-from generator.space.statistics import share
+from generator.space.statistics import Estimate, share
 from tests.conftest import ROOT, Site
 
 PHONE, LAPTOP = {"width": 390, "height": 800}, {"width": 1280, "height": 800}
@@ -136,6 +137,30 @@ def test_a_charts_file_has_its_legend_and_names_its_model(reports):
     svg = reports.page("both/charts/chart.svg")
     assert all(f">{series}</text>" in svg for series in ["Near", "Far"])
     assert "llama" in svg and svg.count("<svg") == 1
+
+
+def test_a_charts_file_lines_its_panels_up_and_describes_every_mark(browser):
+    def panel(title, form, top):
+        marks = [Mark(x, Estimate(top / x, 0, top, 9), series=f'"{title}"') for x in (1, 2)]
+        return Panel(title, form, Axis("Noise"), "Count", marks)
+
+    tall = "A title that is long enough to run on to a second line"
+    panels = [panel("<a>", "columns", 1), panel(tall, "linear", 9), panel("c", "log", 9e8)]
+    page = browser.new_page()
+    page.set_content(charts.whole(Chart(panels, 2, "", ["a"]), charts.SIZES[2]))
+    described = page.locator(MARKS).evaluate_all("all => all.map(mark => mark.ariaLabel)")
+    assert described == [each.describe(mark) for each in panels for mark in each.marks]
+    _frame, first, beside, below = page.locator(".role-frame > g").evaluate_all(
+        """all => all.map(plot => (
+          {...plot.getBoundingClientRect().toJSON(), x: plot.getCTM().e, y: plot.getCTM().f}
+        ))"""
+    )
+    sheet = page.locator("svg").evaluate("svg => svg.getBoundingClientRect().toJSON()")
+    page.close()
+    assert first["x"] == below["x"] and first["y"] == beside["y"]
+    assert max(first["right"], below["right"]) < beside["left"]
+    assert max(first["bottom"], beside["bottom"]) < below["top"]
+    assert sheet["left"] < below["left"] and beside["right"] < sheet["right"]
 
 
 def type_sizes(page):

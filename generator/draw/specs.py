@@ -18,6 +18,8 @@ AXIS_ROOM = 66  # beside a plot, for its value axis
 SYMBOL_ROOM = 24  # beside a label of the legend
 DOT = 5.3  # across
 NAME_ROOM = 210  # the most for a name that stands beside its row
+PADDING = 6  # around a drawing
+SOURCE = "rows"  # where a specification expects its data
 Spec = dict[str, Any]  # Vega's JSON
 
 
@@ -34,11 +36,6 @@ class Size:
         return self.width >= 440
 
 
-def source_name(number: int) -> str:
-    """Where a specification expects the rows of its panel of this number."""
-    return f"panel_{number}"
-
-
 def rows(panel: Panel, size: Size) -> list[Spec]:
     return [
         {
@@ -50,40 +47,15 @@ def rows(panel: Panel, size: Size) -> list[Spec]:
             "low": mark.y.low,
             "high": mark.y.high,
             "series": display.one_line(mark.series),
-            "about": panel.describe(mark),
+            "number": str(index),
             "aside": aside,
         }
         for index, (mark, aside) in enumerate(zip(panel.marks, _asides(panel, size), strict=True))
     ]
 
 
-def alone(panel: Panel, size: Size, colours: Mapping[str, str]) -> Spec:
-    """One panel, for a page that has its own legend and descriptions. Marks only get numbers."""
-    numbered = {"transform": [{"calculate": "'' + datum.index", "as": "about"}], "config": _CONFIG}
-    return _view(panel, 0, size, _colour(colours, legend=None)) | numbered
-
-
-def together(chart: Chart, size: Size) -> Spec:
-    colours, width = chart.colours, chart.columns * (size.width + AXIS_ROOM)
-    room = width - AXIS_ROOM  # the legend begins where the first plot does
-    longest = min(room - SYMBOL_ROOM, _longest(colours))
-    legend = {
-        "columns": max(1, int(room // (longest + SYMBOL_ROOM))),
-        "labelLimit": room - SYMBOL_ROOM,
-    }
-    colour = _colour(colours, legend if len(colours) > 1 else None)
-    credit = {"orient": "bottom", "frame": "bounds", "color": FAINT, "fontWeight": "normal"}
-    models = _wrap(display.listing(list(chart.models)), width, most=None)
-    return {
-        "title": credit | {"text": models, "fontSize": TEXT},
-        "concat": [_view(panel, n, size, colour) for n, panel in enumerate(chart.panels)],
-        "columns": chart.columns,
-        "spacing": 14,
-        "config": _CONFIG | {"background": "#ffffff"},
-    }
-
-
-def _view(panel: Panel, number: int, size: Size, colour: Spec) -> Spec:
+def plot(panel: Panel, size: Size, colours: Mapping[str, str]) -> Spec:
+    """One panel, without the legend of its series. Its marks are labelled with their numbers."""
     shares = any(mark.y.count is not None for mark in panel.marks)
     value: Spec = {
         "type": "quantitative",
@@ -92,13 +64,32 @@ def _view(panel: Panel, number: int, size: Size, colour: Spec) -> Spec:
         "scale": {"domain": [0, panel.top]} if panel.top else {"zero": True},
         "stack": None,
     }
-    frame = {
-        "data": {"name": source_name(number)},
-        "title": _wrap(panel.title, 0.85 * size.width),  # its letters are larger
+    title = _wrap(panel.title, 0.85 * size.width)  # its letters are larger
+    return _view(size, title) | _FORMS[panel.form](panel, size, value, _colour(colours, None))
+
+
+def frame(chart: Chart, size: Size) -> Spec:
+    """A blank of this size for the panels, under the legend and over the model's name."""
+    colours, label_room = chart.colours, size.width - SYMBOL_ROOM
+    longest = min(label_room, _longest(colours))
+    legend = {
+        "columns": max(1, int(size.width // (longest + SYMBOL_ROOM))),
+        "labelLimit": label_room,
+    }
+    credit = {"orient": "bottom", "color": FAINT, "fontWeight": "normal", "fontSize": TEXT}
+    models = _wrap(display.listing(list(chart.models)), size.width, most=None)
+    blank = _layer("circle", {"color": _colour(colours, legend if len(colours) > 1 else None)})
+    return _view(size, credit | {"text": models}) | blank | {"background": "#ffffff"}
+
+
+def _view(size: Size, title: object) -> Spec:
+    return {
+        "data": {"name": SOURCE},
+        "title": title,
         "width": size.width,
         "height": size.height,
+        "config": _CONFIG,
     }
-    return frame | _FORMS[panel.form](panel, size, value, colour)
 
 
 def _longest(texts: Iterable[str]) -> float:
@@ -119,7 +110,7 @@ def _colour(colours: Mapping[str, str], legend: Spec | None) -> Spec:
 
 def _marks(kind: str, encoding: Spec, **style: object) -> Spec:
     """The one layer of a panel whose shapes are described, by which a page finds them."""
-    described = encoding | {"description": {"field": "about"}}
+    described = encoding | {"description": {"field": "number"}}
     return {"mark": {"type": kind, **style}, "encoding": described}
 
 
@@ -286,7 +277,7 @@ _FORMS = {
 _CONFIG = {
     "font": FONT,
     "background": None,
-    "padding": 6,
+    "padding": PADDING,
     "view": {"stroke": None},
     "title": {
         "aria": False,
@@ -302,7 +293,6 @@ _CONFIG = {
         "title": None,
         "orient": "top",
         "offset": 10,
-        "layout": {"top": {"direction": "vertical", "margin": 6}},  # of several legends
         "titleLimit": 90,
         "labelColor": INK,
         "labelFontSize": TEXT,

@@ -135,13 +135,14 @@ class Sheet:
     def chart(self, key: str, panels: Sequence[Panel], caption: str, columns: int = 2) -> Part:
         chart = Chart(panels, min(columns, len(panels)), caption, self.origin.models)
         self.out.charts[key] = chart
-        svg = charts.whole(chart)
+        plots = charts.plots(chart)
+        svg = charts.together(chart, [plot.svg for plot in plots])
         png = raster.png(svg, scale=1.5)
         self.drawing(key, f"charts/{key}.svg", svg)
         self.file(f"charts/{key}.png", png)
         self.preview(png)
         links = {"SVG": self.link(f"charts/{key}.svg"), "PNG": self.link(f"charts/{key}.png")}
-        content = self.part("chart", chart=chart, plots=charts.plots(chart))
+        content = self.part("chart", chart=chart, plots=plots)
         return self.figure(key, content, caption, links)
 
     def offer(self, group: str, name: str, content: str | Part) -> None:
