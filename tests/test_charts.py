@@ -209,25 +209,28 @@ def test_a_chart_in_a_script_without_a_font_is_refused(tmp_path):
 
 LETTERED = """
 import hashlib, os
-from generator.draw import raster, specs
+from generator.draw import canvas, raster, specs
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="120" height="30">{}</svg>'
 for words in ["Office שלום", "↵"]:  # early releases of Liberation Sans lack Hebrew; all lack ↵
     text = f'<text y="20" font-size="20" font-family="{specs.FONT}">{words}</text>'
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="120" height="30">{text}</svg>'
-    print(hashlib.sha256(raster.png(svg, 1)).hexdigest())
+    print(hashlib.sha256(raster.png(SVG.format(text), 1)).hexdigest())
+for words in ["ink", "inn"]:  # a missing font would give both the same three boxes
+    text = f'<text y="20" font-size="20" font-family="{canvas.SERIF}">{words}</text>'
+    print(hashlib.sha256(raster.bitmap(SVG.format(text), 1).tobytes()).hexdigest())
 print(os.environ.get("FONTCONFIG_FILE"))
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there can the fonts be hidden")
-def test_installed_fonts_draw_only_what_the_charts_own_font_lacks():
+def test_words_need_no_installed_font_and_take_one_for_other_signs():
     def draw(**env):
         command = [sys.executable, "-c", LETTERED]
         said = subprocess.check_output(command, cwd=ROOT, env=os.environ | env, text=True)
         return said.splitlines()
 
-    words, symbol, setting = draw()
-    bare_words, bare_symbol, bare_setting = draw(FONTCONFIG_FILE=str(NO_FONTS))
-    assert words == bare_words and symbol != bare_symbol
+    words, symbol, _, _, setting = draw()
+    bare_words, bare_symbol, ink, inn, bare_setting = draw(FONTCONFIG_FILE=str(NO_FONTS))
+    assert words == bare_words and symbol != bare_symbol and ink != inn
     assert (setting, bare_setting) == (str(os.environ.get("FONTCONFIG_FILE")), str(NO_FONTS))
 
 

@@ -1,5 +1,6 @@
 """What `add` writes: sorting in context, gesture, watercolour and fitted lettering."""
 
+import io
 import re
 import tomllib
 from xml.etree import ElementTree
@@ -8,7 +9,9 @@ import numpy as np
 import pytest
 import shapely
 from coloraide import Color
+from PIL import Image, ImageChops
 
+from generator.draw import raster
 from generator.draw.colour import from_hex
 from generator.draw.forms import FORMS
 from generator.kinds.artwork import new_look
@@ -53,6 +56,18 @@ def studio(tmp_path_factory, tiny_model):
         draw(site, form, SEA, form=form, aspect=aspect, palette="nocturne", variation=3)
     site.run("--frozen")
     return site
+
+
+@pytest.mark.parametrize("name", ["sea", "earlier", "both"])
+def test_a_pictures_bitmap_has_its_paint_and_its_words(studio, name):
+    svg, shown = studio.page(f"{name}/art.svg"), Image.open(studio.gallery / name / "art.webp")
+    scale = shown.width / float(ElementTree.fromstring(svg).get("width"))
+
+    def largest_difference(svg):
+        drawn = Image.open(io.BytesIO(raster.png(svg, scale))).convert("L")
+        return np.max(ImageChops.difference(drawn.reduce(4), shown.convert("L").reduce(4)))
+
+    assert largest_difference(svg) < 35 < largest_difference(re.sub("<text.*?</text>", "", svg))
 
 
 def test_add_writes_the_new_look(site, tmp_path):

@@ -4,7 +4,6 @@ A branch lies further from the heart the less likely its words are, and the ring
 each factor of a hundred. Every token is a leaf, and every finished definition a fruit.
 """
 
-import io
 import itertools
 import math
 import textwrap
@@ -16,7 +15,6 @@ import numpy as np
 import scipy
 from PIL import Image
 
-from generator.draw import raster
 from generator.draw.canvas import SERIF, Canvas, numbers, outline
 from generator.draw.colour import to_hex
 from generator.draw.dendrogram import Node
@@ -247,7 +245,6 @@ def numeral(number: int) -> str:
     return "X" * (number // 10) + units[number % 10] or "0"
 
 
-def spread(pictures: Sequence[bytes]) -> bytes:
-    """The first few cards side by side, from PNG files and as one."""
-    images = [np.asarray(Image.open(io.BytesIO(picture))) for picture in pictures[:3]]
-    return raster.encode(Image.fromarray(np.hstack(images)), "PNG", compress_level=1)
+def spread(pictures: Sequence[Image.Image]) -> Image.Image:
+    """The first few cards side by side."""
+    return Image.fromarray(np.hstack([np.asarray(picture) for picture in pictures[:3]]))

@@ -1,7 +1,6 @@
 """SVG pictures in other formats."""
 
 import io
-from functools import lru_cache
 
 import vl_convert
 from PIL import Image, ImageOps
@@ -14,6 +13,22 @@ CARD = (1200, 630)  # what sites show of a shared link
 def png(svg: str, scale: float) -> bytes:
     fonts.load()
     return bytes(vl_convert.svg_to_png(svg, scale=scale))
+
+
+def read(file: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(file))
+
+
+def bitmap(svg: str, scale: float) -> Image.Image:
+    """Of a picture measured in pixels. libvips is twice as fast as `png`, but brings no font."""
+    import pyvips
+
+    if "<text" in svg and not fonts.has("Liberation Serif"):
+        return read(png(svg, scale))
+    drawn = pyvips.Image.svgload_buffer(
+        svg.encode(), scale=scale, unlimited=True, access="sequential"
+    )
+    return Image.fromarray(drawn.numpy())
 
 
 def pdf(svg: str) -> bytes:
@@ -38,17 +53,17 @@ def for_print(svg: str) -> str:
     return str(etree.tostring(root, encoding="unicode"))
 
 
-def webp(picture: bytes, width: int, quality: int = 82) -> bytes:
+def webp(picture: Image.Image, width: int, quality: int = 82) -> bytes:
     return encode(_reduced(picture, width), "WEBP", quality=quality, method=2)
 
 
-def thumbnail(picture: bytes, width: int) -> bytes:
+def thumbnail(picture: Image.Image, width: int) -> bytes:
     """A page may have dozens. AVIF takes little more than half of WebP's bytes, but is slower."""
     return encode(_reduced(picture, width), "AVIF", quality=45, speed=8, max_threads=1)
 
 
-def card(picture: bytes, ground: str) -> bytes:
-    return encode(ImageOps.pad(_open(picture), CARD, color=ground), "JPEG", quality=84)
+def card(picture: Image.Image, ground: str) -> bytes:
+    return encode(ImageOps.pad(picture.convert("RGB"), CARD, color=ground), "JPEG", quality=84)
 
 
 def encode(image: Image.Image, kind: str, **options: object) -> bytes:
@@ -57,12 +72,7 @@ def encode(image: Image.Image, kind: str, **options: object) -> bytes:
     return buffer.getvalue()
 
 
-def _reduced(picture: bytes, width: int) -> Image.Image:
-    image = _open(picture).copy()
+def _reduced(picture: Image.Image, width: int) -> Image.Image:
+    image = picture.convert("RGB")  # a copy
     image.thumbnail((width, 2 * width), Image.Resampling.LANCZOS)
     return image
-
-
-@lru_cache(maxsize=1)  # one picture is published at several sizes
-def _open(picture: bytes) -> Image.Image:
-    return Image.open(io.BytesIO(picture)).convert("RGB")

@@ -105,7 +105,7 @@ class Branched(Finishing[R], Generic[R]):
         sheet.drawing("tree", "crown.svg", svg)
         sheet.drawing("branches", "tree.svg", draw_tree(root, title), "The whole tree")
         sheet.file("crown.png", png)
-        sheet.preview(png)
+        sheet.preview(raster.read(png))
         files = {"SVG": "crown.svg", "PNG": "crown.png", "Whole tree": "tree.svg"}
         links = {label: sheet.link(file) for label, file in files.items()}
         sheet.figure("tree", finished.drawing(shown, title, sheet), caption, links)

@@ -134,7 +134,7 @@ class Deck(Finishing[list[Reading]]):
         sheet.searchable(sheet.link(f"{stem}.html", "finished"), name, [name, *texts])
 
     def _publish_deck(self, readings: list[Reading], drawings: list[str], sheet: Sheet) -> None:
-        pictures = [raster.png(svg, scale=1.4) for svg in drawings]
+        pictures = [raster.read(raster.png(svg, scale=1.4)) for svg in drawings]
         for reading, picture in zip(readings, pictures, strict=True):
             sheet.file(f"{reading.stem}.webp", raster.webp(picture, CARD_PIXELS, quality=62))
         sheet.preview(spread(pictures))

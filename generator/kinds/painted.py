@@ -53,7 +53,7 @@ class Painted(Kind[R], Generic[R]):
         """Write art.svg and its bitmaps. Returns the first."""
         svg = picture.svg(sheet.title, self.recipe(sheet.title, sheet.site, sheet.provenance))
         width, height = picture.view[2:]
-        bitmap = raster.png(svg, scale=BITMAP_SIDE / max(width, height))
+        bitmap = raster.bitmap(svg, scale=BITMAP_SIDE / max(width, height))
         sheet.drawing("art", "art.svg", svg, "The picture")
         sheet.file("art.js", formats.to_script("nokenArt", svg))  # to save it, even from file://
         sheet.file("art.webp", raster.webp(bitmap, BITMAP_SIDE))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from PIL.Image import Image
+
 from generator.basics import display
 from generator.basics.links import AT_ROOT, IN_EXHIBIT, Link
 from generator.draw import charts, raster
@@ -108,11 +110,11 @@ class Sheet:
         self.file(name, svg.encode(), label)
         self.out.drawings[key] = name
 
-    def preview(self, png: bytes, ground: str = "#ffffff", width: int = 240) -> None:
+    def preview(self, picture: Image, ground: str = "#ffffff", width: int = 240) -> None:
         """The first picture offered stands for the exhibit, in its room and when it is shared."""
         if "preview.jpg" not in self.out.files:
-            self.file("preview.jpg", raster.card(png, ground))
-            self.file("thumbnail.avif", raster.thumbnail(png, width))
+            self.file("preview.jpg", raster.card(picture, ground))
+            self.file("thumbnail.avif", raster.thumbnail(picture, width))
 
     # What Markdown can place as [[NAME.key]]
 
@@ -140,7 +142,7 @@ class Sheet:
         png = raster.png(svg, scale=1.5)
         self.drawing(key, f"charts/{key}.svg", svg)
         self.file(f"charts/{key}.png", png)
-        self.preview(png)
+        self.preview(raster.read(png))
         links = {"SVG": self.link(f"charts/{key}.svg"), "PNG": self.link(f"charts/{key}.png")}
         content = self.part("chart", chart=chart, plots=plots)
         return self.figure(key, content, caption, links)

@@ -66,7 +66,7 @@ def _grammar(art: Artwork, work: Composition, sheet: Sheet) -> None:
             f"grammar-{grammar}.webp",
             work.paint(replace(art.look(sheet.site), grammar=grammar)),
         )
-        sheet.file(file, _bitmap(picture, PLATE_WIDTH))
+        sheet.file(file, _plate(picture.svg(""), picture.view[2]))
         ends = legend.axis_ends(shown, work.axes(grammar), palette) if shown else []
         plates.append(Plate(file, label, ends))
     sheet.figure(
@@ -81,9 +81,8 @@ def _contact_sheet(art: Artwork, work: Composition, sheet: Sheet) -> None:
     for style, row in rows.items():
         for name, palette in palettes(sheet.site).items():
             picture = work.paint(replace(art.look(sheet.site), style=style, palette=palette))
-            stem = f"sheet/{style}-{slug(name)}"
-            sheet.file(f"{stem}.avif", raster.thumbnail(_png(picture, SWATCH_WIDTH), SWATCH_WIDTH))
-            row.append(Swatch(f"{stem}.avif", _enlarge(picture, stem, sheet), style, name))
+            files = _swatch(picture, f"sheet/{style}-{slug(name)}", sheet)
+            row.append(Swatch(*files, style, name))
     sheet.page("contact-sheet.html", "Contact sheet", "contact-sheet.html", rows=rows)
     diagonal = [row[index % len(row)] for index, row in enumerate(rows.values())]
     sheet.figure(
@@ -94,18 +93,17 @@ def _contact_sheet(art: Artwork, work: Composition, sheet: Sheet) -> None:
     )
 
 
-def _enlarge(picture: Picture, stem: str, sheet: Sheet) -> str:
-    """Write a swatch at full size, and return the file. A sheet has over a hundred of them."""
-    file, content = f"{stem}.svg", picture.svg(sheet.title).encode()
+def _swatch(picture: Picture, stem: str, sheet: Sheet) -> tuple[str, str]:
+    """Write it small and at full size, and return both files. A sheet has over a hundred."""
+    svg, width = picture.svg(sheet.title), picture.view[2]
+    small = raster.bitmap(svg, scale=SWATCH_WIDTH / width)
+    sheet.file(f"{stem}.avif", raster.thumbnail(small, SWATCH_WIDTH))
+    file, content = f"{stem}.svg", svg.encode()
     if len(content) > LIGHT_SWATCH:
-        file, content = f"{stem}-large.webp", _bitmap(picture, PLATE_WIDTH)
+        file, content = f"{stem}-large.webp", _plate(svg, width)
     sheet.file(file, content)
-    return file
+    return f"{stem}.avif", file
 
 
-def _bitmap(picture: Picture, width: int) -> bytes:
-    return raster.webp(_png(picture, width), width, quality=68)
-
-
-def _png(picture: Picture, width: int) -> bytes:
-    return raster.png(picture.svg(""), scale=width / picture.view[2])
+def _plate(svg: str, width: float) -> bytes:
+    return raster.webp(raster.bitmap(svg, scale=PLATE_WIDTH / width), PLATE_WIDTH, quality=68)

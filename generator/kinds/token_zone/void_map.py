@@ -71,7 +71,7 @@ def publish(mapped: Mapped, found: Found, batch: Batch, sheet: Sheet) -> None:
     title = f"The themes of the token zone of {display.listing(sheet.origin.models)}"
     svg = picture.svg(title)
     sheet.drawing("map", "map.svg", svg, "The map")
-    sheet.preview(raster.png(svg, scale=1), picture.palette.ground, width=440)
+    sheet.preview(raster.bitmap(svg, scale=1), picture.palette.ground, width=440)
 
     paths = [outline(ring.round()) for ring in corners(picture.cells.shapes)]
     territories = [
