@@ -1,5 +1,7 @@
 """Pen and coloured ink: each shape is hatched by hand, the more closely the stronger its colour."""
 
+from functools import lru_cache
+
 import numpy as np
 import shapely
 from shapely.affinity import translate
@@ -29,23 +31,28 @@ def paint(picture: Picture) -> None:
         elif patch.role == "grain":
             canvas.path(outline, stroke=deep, stroke_width=fine)
         else:
-            shape = patch.shape.buffer(0)
-            angle = 1.5 * wobble(shapely.get_coordinates(shape.centroid), 150, 5)[0, 0]
+            hatched, crossed = _hatchings(patch.shape)
             canvas.path(outline, fill=colour, fill_opacity=0.22, stroke=deep, stroke_width=contour)
-            canvas.path(path_of(_hatch(shape, angle, SPACING)), stroke=colour, stroke_width=nib)
-            # The side away from the light is hatched across.
-            lit = translate(shape, -0.55 * room(shape), -0.55 * room(shape))
-            crossed = _hatch(shape.difference(lit), angle + 1.1, SPACING)
-            canvas.path(path_of(crossed), stroke=deep, stroke_width=fine)
+            canvas.path(hatched, stroke=colour, stroke_width=nib)
+            canvas.path(crossed, stroke=deep, stroke_width=fine)
 
 
-def _hatch(shape: shapely.Geometry, angle: float, spacing: float) -> shapely.Geometry:
+@lru_cache(maxsize=512)  # a contact sheet has the same shapes in every palette
+def _hatchings(shape: shapely.Geometry) -> tuple[str, str]:
+    """Over the whole shape, and across its side that is away from the light."""
+    shape = shape.buffer(0)
+    angle = 1.5 * wobble(shapely.get_coordinates(shape.centroid), 150, 5)[0, 0]
+    lit = translate(shape, -0.55 * room(shape), -0.55 * room(shape))
+    return path_of(_hatch(shape, angle)), path_of(_hatch(shape.difference(lit), angle + 1.1))
+
+
+def _hatch(shape: shapely.Geometry, angle: float) -> shapely.Geometry:
     inner = shape.buffer(-0.8, 1)
     if inner.is_empty:
         return inner
     along = np.array([np.cos(angle), np.sin(angle)])
     across, reach = along[::-1] * [-1, 1], float(shapely.minimum_bounding_radius(inner))
     middle = shapely.get_coordinates(shapely.minimum_bounding_circle(inner).centroid)[0]
-    starts = middle + np.arange(-reach, reach, spacing)[:, None] * across - reach * along
+    starts = middle + np.arange(-reach, reach, SPACING)[:, None] * across - reach * along
     lines = shapely.multilinestrings(np.stack([starts, starts + 2 * reach * along], axis=1))
     return disturb(lines.intersection(inner), 0.9, 150, 3).simplify(0.25)

@@ -1,5 +1,7 @@
 """Watercolour: thin glazes that pool at their edges and bloom within, on a toothed paper."""
 
+from functools import lru_cache
+
 import numpy as np
 import shapely
 
@@ -42,17 +44,23 @@ def _glaze(picture: Picture, patch: Patch, body: str, deep: str, pale: str) -> N
     outline = path_of(shape)
     canvas.path(outline, fill=body, fill_opacity=0.8)
     if patch.role == "figure":
-        whole = shape.buffer(0)
-        middle = shapely.get_coordinates(whole.centroid)[0]
-        reach = float(shapely.minimum_bounding_radius(whole))
-        downhill = reach * unit(wobble(middle[None], 330, 7)[0])
-        for seed, (colour, side, size) in enumerate(PUDDLES):
-            puddle = _puddle(middle + side * downhill, size * reach, seed).intersection(whole)
-            canvas.path(
-                path_of(puddle), fill={"deep": deep, "pale": pale}[colour], fill_opacity=0.15
-            )
+        for colour, puddle in _puddles(shape):
+            canvas.path(puddle, fill={"deep": deep, "pale": pale}[colour], fill_opacity=0.15)
         width = f"{picture.line_weight:g}"
         canvas.path(outline, fill="none", stroke=deep, stroke_opacity=0.4, stroke_width=width)
+
+
+@lru_cache(maxsize=512)  # a contact sheet has the same shapes in every palette
+def _puddles(shape: shapely.Geometry) -> list[tuple[str, str]]:
+    """Each one's colour, by name, and its path."""
+    whole = shape.buffer(0)
+    middle = shapely.get_coordinates(whole.centroid)[0]
+    reach = float(shapely.minimum_bounding_radius(whole))
+    downhill = reach * unit(wobble(middle[None], 330, 7)[0])
+    return [
+        (colour, path_of(_puddle(middle + side * downhill, size * reach, seed) & whole))
+        for seed, (colour, side, size) in enumerate(PUDDLES)
+    ]
 
 
 def _puddle(centre: Array, radius: float, seed: int) -> shapely.Geometry:
