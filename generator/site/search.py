@@ -1,12 +1,13 @@
 """A built page's words, for the site's search. What is read off a page can be found on it."""
 
 import re
-from html.parser import HTMLParser
+from collections.abc import Mapping
+
+from lxml import etree
 
 BLOCKS = {"p", "li", "h1", "h2", "h3", "h4", "h5", "h6", "tr", "pre", "dt", "dd", "div", "br"}
 BLOCKS |= {"figcaption", "summary", "caption"}
 CELLS = {"td", "th"}
-VOID = {"br", "hr", "img", "input"}
 # Controls and signposts; and what an exhibit lists for the search itself, in whole lines.
 SKIPPED_TAGS = {"nav", "script", "form", "noscript"}
 SKIPPED_CLASSES = {"eyebrow", "links", "colophon", "contents", "room", "viewer", "lights"}
@@ -16,34 +17,38 @@ SKIPPED_CLASSES |= {"drawing", "contact", "passage", "branches", "tally"}
 def lines(page: str) -> list[str]:
     """Each paragraph, heading, caption, item or row in its `main`, once."""
     main = page.partition("<main")[2].partition(">")[2].rpartition("</main>")[0]
-    reader = _Reader()
-    reader.feed(re.sub(r"<svg\b.*?</svg>", "", main, flags=re.S))  # which is most of some pages
-    found = (" ".join(block.split()) for block in reader.blocks)
+    prose = re.sub(r"<svg\b.*?</svg>", "", main, flags=re.S)  # drawings are most of some pages
+    blocks = etree.fromstring(f"<div>{prose}</div>", etree.HTMLParser(target=_Reader()))
+    found = (" ".join(block.split()) for block in blocks)
     return list(dict.fromkeys(filter(None, found)))
 
 
-class _Reader(HTMLParser):
+class _Reader:
+    """The parser calls it for each tag and text."""
+
     def __init__(self) -> None:
-        super().__init__()
         self.blocks = [""]
         self._skipped = 0  # how many elements are open within one that is skipped
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        classes = set((dict(attrs).get("class") or "").split())
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        classes = set(attributes.get("class", "").split())
         is_skipped = self._skipped or tag in SKIPPED_TAGS or classes & SKIPPED_CLASSES
-        if is_skipped and tag not in VOID:
+        if is_skipped:
             self._skipped += 1
         if is_skipped or tag in BLOCKS:
             self.blocks.append("")
         elif tag in CELLS:
             self.blocks[-1] += " "
 
-    def handle_endtag(self, tag: str) -> None:
-        if self._skipped and tag not in VOID:
+    def end(self, tag: str) -> None:
+        if self._skipped:
             self._skipped -= 1
         elif tag in BLOCKS:
             self.blocks.append("")
 
-    def handle_data(self, data: str) -> None:
+    def data(self, data: str) -> None:
         if not self._skipped:
             self.blocks[-1] += data
+
+    def close(self) -> list[str]:
+        return self.blocks
