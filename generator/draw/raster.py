@@ -3,6 +3,7 @@
 import io
 
 import vl_convert
+from lxml import etree
 from PIL import Image, ImageOps
 
 from generator.draw import fonts
@@ -41,8 +42,6 @@ def for_print(svg: str) -> str:
 
     Ghostscript and Poppler draw a pattern of translucent strokes with dark fringes.
     """
-    from lxml import etree
-
     root = etree.fromstring(svg.encode(), etree.XMLParser(huge_tree=True))
     for pattern in root.iterfind(".//{*}pattern"):
         opacities = {stroke.get("stroke-opacity") for stroke in pattern}
