@@ -19,6 +19,7 @@ from benchmarks import (
 )
 from benchmarks.harness import open_model
 from generator.source import defaults
+from generator.space.adaptive import SAMPLES
 
 MODELS = [defaults.MODEL, "openai-community/gpt2"]
 
@@ -75,9 +76,10 @@ def of_architectures(types: list[str]) -> None:
 
 @main.command("adaptive")
 @click.option("--trials", default=2000)
-def of_adaptive_noise(trials: int) -> None:
+@click.option("--samples", default=SAMPLES, help="For each adaptive half-life.")
+def of_adaptive_noise(trials: int, samples: int) -> None:
     """How often the intervals of half-lives hold the truth, on made-up curves."""
-    adaptive.run(trials)
+    adaptive.run(trials, samples)
 
 
 @main.command("gpu")

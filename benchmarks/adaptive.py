@@ -4,9 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from benchmarks.harness import header, row
 from generator.space import adaptive, decay
@@ -34,7 +35,9 @@ class Outcome:
     error: float  # the root mean square, likewise
 
 
-def adaptively(chance: Chance, random: np.random.RandomState) -> decay.HalfLife | None:
+def adaptively(
+    chance: Chance, random: np.random.RandomState, samples: int = adaptive.SAMPLES
+) -> decay.HalfLife | None:
     totals = Counter(dict.fromkeys(GRID, adaptive.SCOUTS))
     passed = Counter(
         {noise: random.binomial(count, chance(noise)) for noise, count in totals.items()}
@@ -43,7 +46,7 @@ def adaptively(chance: Chance, random: np.random.RandomState) -> decay.HalfLife 
     def tally() -> adaptive.Tally:
         return adaptive.Tally([*totals], [passed[x] for x in totals], [*totals.values()], 1, FLOOR)
 
-    for done, count in enumerate(adaptive.rounds(adaptive.SAMPLES - totals.total())):
+    for done, count in enumerate(adaptive.rounds(samples - totals.total())):
         noise = adaptive.next_noise(tally(), done)
         totals[noise] += count
         passed[noise] += random.binomial(count, chance(noise))
@@ -75,14 +78,23 @@ def simulate(
     return Outcome(covered, float(np.median(high - low)), math.sqrt(np.mean((value - 1) ** 2)))
 
 
-def run(trials: int) -> None:
+def narrowest(shape: Callable[[float], float], samples: int) -> float:
+    """The Cramér–Rao width, had all the samples been placed at the crossing itself."""
+    step = 1e-4
+    slope = (1 - FLOOR) * (shape(1 - step) - shape(1 + step)) / (2 * step)
+    half = (1 + FLOOR) / 2
+    return float(2 * ndtri(1 - decay.TAIL) * math.sqrt(half * (1 - half) / samples) / slope)
+
+
+def run(trials: int, samples: int) -> None:
     columns = [
         f"{method} {what}"
         for what in ("covers", "width", "error")
         for method in ("Adaptive", "Grid")
     ]
-    header(f"Curve, {trials:,} trials", *columns)
+    header(f"Curve, {trials:,} trials", *columns, "Narrowest")
+    methods = partial(adaptively, samples=samples), on_the_grid
     for seed, (name, shape) in enumerate(SHAPES.items()):
-        both = [simulate(method, shape, trials, seed) for method in (adaptively, on_the_grid)]
+        both = [simulate(method, shape, trials, seed) for method in methods]
         figures = [getattr(each, what) for what in ("covered", "width", "error") for each in both]
-        row(name, *(f"{figure:.1%}" for figure in figures))
+        row(name, *(f"{figure:.1%}" for figure in [*figures, narrowest(shape, samples)]))
