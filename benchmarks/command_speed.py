@@ -33,12 +33,13 @@ def serving(site: Scratch) -> None:
     text = site.source / "texts" / "mine.txt"
 
     def wait(lines: Iterable[str]) -> str:
-        return next(line for line in lines if line.startswith(("built", "current", "error")))
+        return next(line for line in lines if line.startswith(("built", "ready", "error")))
 
     with site.start(*NOKEN, "serve", "--port", "0") as server:
         try:
             lines: Iterable[str] = server.stdout or []
-            wait(lines)
+            _, seconds = timed(lambda: wait(lines))
+            row("`serve`, until its model is ready", f"{seconds:.2f} s", "")
             for work, words in [("A first edit", "A heron waits."), ("Another", "Tin bells ring.")]:
                 text.write_text(f"{words} {text.read_text('utf-8')}", "utf-8")
                 said, seconds = timed(lambda: wait(lines))

@@ -170,6 +170,25 @@ def test_serve_reloads_shows_errors_and_keeps_the_model(site, browser, tmp_path)
     assert "noken-state" not in site.page("index.html")
 
 
+def test_serve_gets_the_model_ready_before_a_text_is_edited(site, tmp_path):
+    model = shutil.copytree(site.model, tmp_path / "model")
+    site.configure(model=str(model))
+    site.artwork("poem", "The sea and the tide.", form="score", colour="subject")
+    site.run()
+    stored, child = site.blocks(), site.spawn("serve", "--port", "0")
+    said = (line for line in child.stdout if line.startswith(("ready", "built", "error")))
+    try:
+        assert next(said).startswith("ready")
+        assert site.blocks() == stored
+        shutil.rmtree(model)
+        site.write("texts/poem.txt", "The oak and the pine.")
+        assert next(said).startswith("built")
+    finally:
+        child.kill()
+        child.communicate()
+    assert "pine" in site.page("poem/index.html")
+
+
 def test_help_and_the_reference_are_complete():
     reference = (ROOT / "docs/reference.md").read_text("utf-8")
     for name, command in [("", cli.noken), *cli.noken.commands.items()]:

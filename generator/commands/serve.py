@@ -18,6 +18,7 @@ import watchfiles
 from generator.basics import display, terminal
 from generator.build.models import Models
 from generator.build.pipeline import Options, build
+from generator.build.warming import warm_up
 from generator.errors import NokenError, explain
 from generator.site.output import Output
 from generator.site.templating import TEMPLATES
@@ -100,9 +101,12 @@ def serve(port: int, device: str, source: Path, output: Path, frozen: bool, draf
         options.source.resolve(), watch_filter=ignoring, rust_timeout=200, yield_on_timeout=True
     )
     # The first build waits for the watcher's first tick, so that no edit can slip in between.
+    warming = warm_up(options, models)
     for tick, changed in enumerate(changes):
         if changed or not tick:
             _rebuild(options, models, state)
+        elif not state.error:
+            next(warming, None)
 
 
 def _rebuild(options: Options, models: Models, state: State) -> None:

@@ -71,6 +71,12 @@ def find_description(model: ModelId) -> Path | None:
     return folder if manifest.is_described(folder, names) else None
 
 
+def is_here(model: ModelId) -> bool:
+    """Whether it can be loaded with no download."""
+    folder = model.folder or find_description(model)
+    return bool(folder and manifest.has_weights(folder))
+
+
 def fetch_description(model: ModelId) -> Path:
     """A folder with the model's config and tokenizer."""
     if model.folder:
