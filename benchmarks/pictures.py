@@ -12,6 +12,7 @@ The two measures of colour are those of `meaning.py`, taken on whole words and t
 import io
 import random
 import re
+from contextlib import redirect_stdout
 from itertools import permutations
 from pathlib import Path
 
@@ -113,7 +114,8 @@ def compute(source: Path, texts: dict[str, str]) -> Project:
     for name, text in texts.items():
         if not (source / "exhibits" / f"{name}.md").exists():
             (source / "texts" / f"{name}.txt").write_text(text, "utf-8")
-            add(source / "texts" / f"{name}.txt", source, name)
+            with redirect_stdout(io.StringIO()):
+                add(source / "texts" / f"{name}.txt", source, name)
     project, models = Project.open(source), Models()
     runner.compute(project, checks.survey(project, list(texts), None, models), models)
     return project
