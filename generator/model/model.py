@@ -1,7 +1,8 @@
 """One language model, as the rest of Noken sees it. Its weights load at first need."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -31,6 +32,7 @@ CPU_BATCH_BYTES = 800e6  # or, for a larger model, a byte for each parameter
 SCORED_ROWS = 256  # rows or positions whose logits exist at once
 SCORE_BYTES = 12  # for each token of the vocabulary: its logit, and two float32 copies
 USABLE = 0.7  # of the free memory
+T = TypeVar("T")
 
 
 class Model(Pretrained):
@@ -98,10 +100,18 @@ class Model(Pretrained):
         return Branches(way, frame, vector, backoff)
 
     def predict(self, ids: list[int], count: int) -> tuple[Array, Array]:
+        return self._read_text(predictions.predict, ids, count)
+
+    def expect(self, ids: list[int], count: int) -> Array:
+        return self._read_text(predictions.expect, ids, count)
+
+    def _read_text(
+        self, read: Callable[[Way, list[int], int, int], T], ids: list[int], count: int
+    ) -> T:
         way, window = self._way(engine.PREDICTIONS, len(ids)), [self.vocabulary.start_id, *ids]
         piece = self._scored_rows(1, SCORED_ROWS if way.remembers else count)
         backoff = self._backoff("reading a text with", piece)
-        return backoff.attempt(lambda: predictions.predict(way, window, count, backoff.size))
+        return backoff.attempt(lambda: read(way, window, count, backoff.size))
 
     def sample(self, chances: Array) -> tuple[Array, Array]:
         positions = chances.shape[1]
