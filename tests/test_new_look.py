@@ -79,7 +79,7 @@ def test_add_writes_the_new_look(site, tmp_path):
         for name in ("poem", "tiles")
     )
     new = {"sorting": "context", "style": "watercolour", "gesture": 1, "lettering": "fitted"}
-    new["drawing"] = 2
+    new["drawing"] = 3
     assert new.items() <= poem.items()
     assert (new | {"style": "glass"}).items() <= tiles.items()
 

@@ -5,10 +5,13 @@ import pytest
 import shapely
 from coloraide import Color
 
+from generator.draw.forms import plume
+from generator.draw.forms.bearings import bearing_of
 from generator.draw.forms.stream import Stream
 from generator.questions import interpreting
 from generator.questions.interpreting import FindThemes
 from generator.space import themes
+from generator.space.manner import Manner
 from generator.space.trusted_titles import trusted_part
 from generator.space.voice import Voice
 from generator.space.words import Theme
@@ -75,9 +78,18 @@ def test_a_single_word_stays_on_a_narrow_sheet(studio, name):
 
 
 @pytest.mark.parametrize("size", [(1000, 1000), (2236, 447), (447, 2236)])
-@pytest.mark.parametrize("voice", [Voice(), Voice(1, 1, 0, 1), Voice(1, 0, 1, 0, 1, -1)])
+@pytest.mark.parametrize(
+    "voice",
+    [
+        Voice(),
+        Voice(1, 1, 0, 1),
+        Voice(1, 0, 1, 0, 1, -1),
+        Manner(1, 1, 1, 1, 1),
+        Manner(-1, -1, -1, -1),
+    ],
+)
 def test_a_stream_has_the_area_asked_for_and_is_not_cut_by_the_sheet(voice, size):
-    stream = Stream.of(voice, 0, 250_000, np.array(size, float))
+    stream = Stream.of(bearing_of(voice, size[0] / size[1]), 0, 250_000, np.array(size, float))
     along, thickness = stream.after(np.linspace(0, 1, 400))
     banks = stream.at(along, thickness / 2), stream.at(along, -thickness / 2)[::-1]
     shape = shapely.Polygon(np.vstack(banks))
@@ -89,9 +101,11 @@ def test_a_private_texts_voice_is_too_coarse_to_tell_one_letter(site):
     for name, ending in {"short": "so", "long": "too"}.items():
         text = f"I love the sea, and I love the tide {ending}."
         draw(site, name, text, style="cutout", publish_text=False)
-    heard, of = [], Stream.of
+    heard = []
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Stream, "of", lambda voice, *rest: heard.append(voice) or of(voice, *rest))
+        patch.setattr(
+            plume, "bearing_of", lambda *given: heard.append(given[0]) or bearing_of(*given)
+        )
         site.run()
     assert len(set(heard)) == 1
     assert heard[0].speaker == 1

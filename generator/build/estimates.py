@@ -25,8 +25,10 @@ from generator.questions.likening import Liken
 from generator.questions.measuring import Locate, ScoreProbe
 from generator.questions.placing import Atlas, Colour, LayOut
 from generator.questions.predicting import (
+    HEARD_WINDOWS,
     REFERENCE_SHAPE,
     WINDOW,
+    Listen,
     Predict,
     SampleReference,
     windows,
@@ -131,6 +133,8 @@ def _tokens(question: AnyQuestion) -> float:
             return REPEAT_TOKENS
         case Predict():
             return READ_AGAIN * min(len(question.ids), question.window)
+        case Listen():
+            return min(len(question.ids), HEARD_WINDOWS * question.window)
         case SortWords():
             return TOKENS_A_WORD * len(question.words)
         case FindThemes():

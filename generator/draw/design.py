@@ -9,6 +9,7 @@ import shapely
 
 from generator.draw.cells import Cells
 from generator.draw.shapes import wobble
+from generator.space.manner import Manner
 from generator.space.passage import WordColumns
 from generator.space.table import Array
 from generator.space.voice import Voice
@@ -30,6 +31,7 @@ class Marks(WordColumns):
     variation: int = 0  # the way in which their gestures are turned
     flows: bool = False  # it follows the voice, and keeps off the sheet's edge
     voice: Voice = field(default_factory=Voice)
+    manner: Manner | None = None
 
     def __len__(self) -> int:
         return len(self.ink)

@@ -9,7 +9,7 @@ from generator.space.table import Array, unit
 
 PURITY = 5  # how strongly a colour leans to its nearest pigment; 1 would mix most cells to mud
 DEPTH = 1.9  # at 1.9, a typical miss goes 96% of the way from grey to its pigments
-REVIVAL = {1: 1.35, 2: 3.5}  # by drawing: the most by which a mixture's chroma is raised
+REVIVAL = {1: 1.35, 2: 3.5, 3: 3.5}  # by drawing: the most by which a mixture's chroma is raised
 
 
 @dataclass(frozen=True)

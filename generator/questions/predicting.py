@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from generator.model.model import Model
 
 WINDOW, CONTEXT = 1024, 256
+HEARD_WINDOWS = 3  # of a long text, evenly spread
+UNSEEN = 0.05  # nats: too little to change a picture, and more than half precision does
 REFERENCE_SHAPE = (64, 96)  # texts, and tokens in each
 
 
@@ -95,6 +97,48 @@ class Predict(Question[Window]):
             texts=tuple(model.vocabulary.texts[token] for token in predicted.tolist()),
             surprisal=tuple(np.abs(surprisal.astype(float)).round(4).tolist()),
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Listen(Question[tuple[float, ...]]):
+    """For each pair of lists: how much more the model expects the first, all through a text.
+
+    The answer is empty if the model lacks the words.
+    """
+
+    ids: tuple[int, ...]
+    window: int
+    poles: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]
+
+    key_name = "Listen"
+    folder = "manners"
+    unit = "manner"
+    answers_in_words = False
+
+    def answer(self, model: Model, index: int) -> tuple[float, ...]:
+        pairs = [[_whole_tokens(words, model) for words in pair] for pair in self.poles]
+        if not all(first and second for first, second in pairs):
+            return ()
+        parts = np.array_split(windows(len(self.ids), self.window), HEARD_WINDOWS)
+        heard = [part[len(part) // 2].tolist() for part in parts if len(part)]
+        expected = np.average(
+            [
+                model.expect(list(self.ids[first:stop]), stop - start)
+                for first, start, stop in heard
+            ],
+            axis=0,
+            weights=[stop - start for _, start, stop in heard],
+        )
+        return tuple(round(float(expected[a].mean() - expected[b].mean()), 4) for a, b in pairs)
+
+    def agrees(self, stored: tuple[float, ...], fresh: tuple[float, ...]) -> bool:
+        return len(stored) == len(fresh) and np.allclose(stored, fresh, rtol=0, atol=UNSEEN)
+
+
+def _whole_tokens(words: tuple[str, ...], model: Model) -> list[int]:
+    """None, unless the model has a token for most of them."""
+    ids = [token for word in words if (token := model.vocabulary.token(word)) is not None]
+    return ids if 2 * len(ids) > len(words) else []
 
 
 @dataclass(frozen=True)

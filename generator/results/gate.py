@@ -24,6 +24,7 @@ from generator.results import private_words
 from generator.space.axes import Reading
 from generator.space.borrowing import borrow
 from generator.space.definition import Definition
+from generator.space.manner import Manner
 from generator.space.passage import Occurrence, Passage, Word, Words
 from generator.space.voice import hear
 from generator.space.words import NONE, Spans, SplitText, Theme
@@ -88,13 +89,16 @@ class Gate:
         split: SplitText,
         sorted_: Sorted,
         groups: Sequence[Theme],
+        readings: Sequence[float] | None,
         drawing: int,
     ) -> Words:
         columns, owners, voice = sorted_.columns(split), split.owners, hear(split)
+        manner = Manner.of(readings, voice.verse) if readings else None
         if passage.private:
             columns, moved_to = private_words.blur(columns)
             owners = np.where(owners == NONE, NONE, moved_to[owners])
-            return Words((), "", (), split.known, columns, Sealed(owners), voice.coarse())
+            voice, manner = voice.coarse(), manner and manner.coarse()
+            return Words((), "", (), split.known, columns, Sealed(owners), voice, manner)
         themes = [group for group in groups if group.is_listed]
         screened = tuple(
             replace(theme, title=WITHHELD) if self.withholds(theme.title) else theme
@@ -104,7 +108,7 @@ class Gate:
         if sorted_.in_context:  # never a private text, whose tints would tell what stands by what
             columns = borrow(columns, split.grouped_by(groups), drawing)
         ending = split.text[split.ends[-1] :]
-        return Words(shown, ending, screened, split.known, columns, Sealed(owners), voice)
+        return Words(shown, ending, screened, split.known, columns, Sealed(owners), voice, manner)
 
     def _screen(self, answer: object) -> object:
         match answer:

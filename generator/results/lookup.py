@@ -15,11 +15,12 @@ from generator.basics.keys import digest
 from generator.basics.sealed import Sealed
 from generator.model.identity import ModelId, Provenance
 from generator.questions.interpreting import FindThemes, FindWords, SortWords
-from generator.questions.predicting import Predict, Tokenise
+from generator.questions.predicting import Listen, Predict, Tokenise
 from generator.questions.question import AnyQuestion, M, Question
 from generator.results.gate import Gate
 from generator.results.store import Address, Store
 from generator.source.settings import ExhibitSettings
+from generator.space.manner import POLES, can_be_heard
 from generator.space.passage import Passage, Words
 from generator.space.words import SplitText
 
@@ -159,7 +160,12 @@ class Lookup:
         sorted_ = Reply(self._find(SortWords(self.model, split.distinct, subjects, in_context)))
         wanted = FindThemes(self.model, split.distinct, split.ink_by_entry, drawing > 1)
         themes = Reply(self._find(wanted))
-        return self.gate.words(passage, split, sorted_.one(), themes.one(), drawing)
+        readings = self._listen(text) if drawing > 2 and can_be_heard(split) else None
+        return self.gate.words(passage, split, sorted_.one(), themes.one(), readings, drawing)
+
+    def _listen(self, text: str) -> tuple[float, ...]:
+        tokens = Reply(self._find(Tokenise(self.model, text))).one()
+        return self.ask(Listen(self.model, tokens.ids, tokens.window, POLES)).one()
 
     def provenance(self, of_encoder: bool = False) -> list[Provenance]:
         """The different circumstances in which the answers so far were computed, earliest first."""

@@ -11,7 +11,7 @@ from generator.space.passage import WordColumns
 from generator.space.table import Array
 from generator.space.words import NONE
 
-FROM_THEME = {1: 0.5, 2: 0.8}  # by drawing: of the colour of a word that is torn between subjects
+FROM_THEME = {1: 0.5, 2: 0.8, 3: 0.8}  # by drawing: of the colour of a word torn between subjects
 NEAR, REACH = 5, 40  # in words: where a neighbour's say has fallen e times, and where it ends
 FAINT = 1e-6  # the say of the whole text, which decides only where no neighbour has any
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from generator.basics.sealed import Sealed
 from generator.space.axes import Reading
+from generator.space.manner import Manner
 from generator.space.table import Array
 from generator.space.voice import Voice
 from generator.space.words import NONE, Spans, Theme
@@ -95,3 +96,4 @@ class Words:
     columns: WordColumns
     owners: Sealed[Array]  # the word of each occurrence, or NONE
     voice: Voice = field(default_factory=Voice)  # coarse, if the text is private
+    manner: Manner | None = None  # likewise; from the third drawing on, and only in English

@@ -5,6 +5,7 @@ It is counted, with no model. The figures were set on tuning texts.
 
 from collections.abc import Collection
 from dataclasses import astuple, dataclass
+from typing import Self
 
 import numpy as np
 
@@ -32,20 +33,25 @@ STEPS = 2  # in each unit, for a private text
 
 
 @dataclass(frozen=True)
-class Voice:
+class Traits:
+    """Figures that are zero for a text with nothing particular about it."""
+
+    def times(self, share: float) -> Self:
+        return type(self)(*(share * figure for figure in astuple(self)))
+
+    def coarse(self) -> Self:
+        """Exact figures would confirm a guess at a private text."""
+        return type(self)(*(round(STEPS * figure) / STEPS for figure in astuple(self)))
+
+
+@dataclass(frozen=True)
+class Voice(Traits):
     speaker: float = 0.0  # how much it says "I" and "we", from 0 to 1
     listener: float = 0.0  # "you"
     others: float = 0.0  # "he" and "she"
     verse: float = 0.0  # 0 for prose, and 1 for short lines
     past: float = 0.0  # from -1, for the present tense, to 1
     weight: float = 0.0  # from -1, for short words, to 1
-
-    def times(self, share: float) -> "Voice":
-        return Voice(*(share * figure for figure in astuple(self)))
-
-    def coarse(self) -> "Voice":
-        """Exact figures would confirm a guess at a private text."""
-        return Voice(*(round(STEPS * figure) / STEPS for figure in astuple(self)))
 
 
 def hear(split: SplitText) -> Voice:

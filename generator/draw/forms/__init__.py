@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from generator.draw.design import Design, Marks
-from generator.draw.forms import grouping, islands, path, plume, score, territories
+from generator.draw.forms import bearings, grouping, islands, path, score, territories
+from generator.space.manner import Manner
 from generator.space.table import Array
 from generator.space.voice import Voice
 
@@ -16,7 +17,7 @@ class Form:
     caption: str
     has_tiles: bool = False
     in_order: bool = False  # it follows the text
-    describe_voice: Callable[[Voice, bool], str] | None = None  # its caption, where it flows
+    describe_voice: Callable[[Manner | Voice, bool], str] | None = None  # where it flows
 
 
 FORMS = {
@@ -25,7 +26,7 @@ FORMS = {
         grouping.by_word,
         "Each field is a subject. Its cells are words, the larger the more surprising.",
         has_tiles=True,
-        describe_voice=plume.caption,
+        describe_voice=bearings.caption,
     ),
     "score": Form(
         score.compose,

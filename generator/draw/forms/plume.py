@@ -1,4 +1,4 @@
-"""Territories in the shape of the text's voice: a plume, whose feathers are its loud words.
+"""Territories in the shape of the text's manner or voice: a plume, with loud words as feathers.
 
 Fields and cells are cut from a straight strip, which is then tapered and laid along the stream.
 """
@@ -11,11 +11,11 @@ import shapely
 from generator.draw.cells import SIDE, as_cells, divide, rectangle
 from generator.draw.design import Design, Marks, field_of, figure, place_in
 from generator.draw.forms import wake
+from generator.draw.forms.bearings import bearing_of
 from generator.draw.forms.stream import Stream
 from generator.draw.posture import stretching
 from generator.draw.shapes import soften, untangle, wobble
 from generator.space.table import Array
-from generator.space.voice import Voice
 
 MOST_AREA, LEAST_AREA = 0.37, 0.01  # shares of the sheet
 # The general subjects from head to tail: from dark to light, and by neighbouring hues.
@@ -35,7 +35,8 @@ def compose(marks: Marks, aspect: float) -> Design:
     size, ink = rectangle(aspect) * SIDE, marks.ink[marks.loud].sum()
     slimming = float(np.exp(-len(marks) / FEW))  # or a haiku's few strokes would be lumps
     share = max(MOST_AREA * np.tanh(ink / MOST_AREA) * (1 - slimming / 2), LEAST_AREA)
-    stream = Stream.of(marks.voice.times(marks.gesture), marks.variation, share * SIDE**2, size)
+    bearing = bearing_of((marks.manner or marks.voice).times(marks.gesture), size[0] / size[1])
+    stream = Stream.of(bearing, marks.variation, share * SIDE**2, size)
     strip = Strip(stream, size)
 
     outlines, washes = np.empty(len(marks), object), []
@@ -55,26 +56,6 @@ def compose(marks: Marks, aspect: float) -> Design:
     flecks = wake.strew(marks, stream.spine, outlines[loud], size)
     outlines[~marks.loud] = [fleck.shape for fleck in flecks]
     return Design(as_cells(outlines, size), [*washes, *strokes, *flecks], places)
-
-
-def caption(voice: Voice, is_turned: bool) -> str:
-    """It names the parts of the voice that can be seen. A turned plume shows only its bends."""
-    tense = voice.past * (1 - voice.speaker) * (1 - voice.verse)
-    slopes = {
-        "verse stands it up": voice.verse,
-        "prose lays it down": 1 - voice.verse,
-        "the past tense makes it fall": tense,
-        "the present tense makes it rise": -tense,
-    }
-    bends = {
-        "“I” or “we” curls its tail": voice.speaker,
-        "“he” or “she” curls its head": voice.others,
-        "“you” bows it": voice.listener,
-    }
-    effects = bends if is_turned else slopes | bends
-    seen = "; ".join(effect for effect, strength in effects.items() if strength >= 0.5)
-    shape = "The whole takes its shape from the text’s voice" + (f": {seen}." if seen else ".")
-    return f"Each stroke is a word, the larger the more surprising. {shape}"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The line that a text's voice draws across the sheet, and the body of paint that lies along it.
+"""The line that a text draws across the sheet, and the body of paint that lies along it.
 
 A place in the stream is how far `along` the line it lies, and how far `across` from it. The body
 runs from its head, at -1, to its tail, at 1, and the line goes on beyond both.
@@ -11,20 +11,24 @@ import numpy as np
 
 from generator.space.sunflower import GOLDEN_ANGLE
 from generator.space.table import Array
-from generator.space.voice import Voice
 
 ALONG = np.linspace(-1.15, 1.15, 231)
 BODY = np.abs(ALONG) <= 1.001
-# In radians, at the most of each part of a voice: how far the line is turned, and bent.
-UPRIGHT, SLOPE = 1.5, 0.5
-TAIL_CURL, HEAD_CURL, BOW, SWAY, SCROLL = 4.6, 4.0, 0.7, 0.22, 0.8
 LENGTH, SLACK = 1.1, 0.75  # in sides of the sheet: when straight, and more for a radian of bend
 TAPER = 0.9  # the power of a parabola that gives the body's width
-AWAY_FROM_CURL, BY_WEIGHT = 0.3, 0.6  # how far its thickest part moves along it
 FRINGE = 0.45  # in mean widths: room for the strokes that lift away from the body
 DISTORTION = 1.15  # the most by which it is drawn out to fill the sheet
 SWING = 0.22  # the most of its thickness by which it swings wide in a bend
 DEEPEST = 0.9  # how near paint may come to the centre of a bend, where it would fold over
+
+
+@dataclass(frozen=True)
+class Bearing:
+    """How a stream carries itself. Angles are radians, clockwise from the right as on the sheet."""
+
+    turn: float  # the body's mean heading
+    bends: Array  # the heading at each step of ALONG, give or take a constant
+    flare: float  # how far its thickest part lies towards the tail
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,11 @@ class Stream:
     origin: Array
 
     @classmethod
-    def of(cls, voice: Voice, variation: int, area: float, size: Array) -> "Stream":
+    def of(cls, bearing: Bearing, variation: int, area: float, size: Array) -> "Stream":
         """As large as fits on the sheet, and as wide as gives it that area."""
         side = float(size.prod() ** 0.5)
-        line = side * _line(voice, variation, size[0] / size[1])
-        stream = cls(line, _profile(voice), area, size / side, np.zeros(2))
+        line = side * _line(bearing, variation)
+        stream = cls(line, _profile(bearing), area, size / side, np.zeros(2))
         for _ in range(6):  # since a shorter body is a wider one
             wanted = stream.stretch * size / np.ptp(stream._shore(), axis=0)
             scales = wanted / size
@@ -90,31 +94,15 @@ class Stream:
         return self.at(np.tile(ALONG[BODY], 2), np.append(half, -half))
 
 
-def _line(voice: Voice, variation: int, aspect: float) -> Array:
-    """Headings are clockwise from the right, as on the sheet."""
-    along = np.tanh(ALONG / 1.6) / np.tanh(1 / 1.6)  # so that it straightens beyond the body
-    to_tail, to_head = ((1 + along) / 2).clip(0), ((1 - along) / 2).clip(0)
-    nobody, both = (1 - voice.speaker) * (1 - voice.others), voice.speaker * voice.others
-    bends = (
-        (SWAY * nobody + SCROLL * both) * np.cos(2.9 * along)
-        - TAIL_CURL * voice.speaker * to_tail**1.8
-        - HEAD_CURL * voice.others * to_head**2.2
-        - BOW * voice.listener * along
-    )
-    # A speaker moves freely between tenses, so they tell less of such a text.
-    turn = SLOPE * voice.past * (1 - 0.7 * voice.speaker)
-    turn += 0.25 * voice.speaker - 0.25 * nobody - 0.45 * both  # so that each sits well in a square
-    # A long sheet turns it towards its own length, by the shorter way.
-    wide, tall = (0.7 * np.tanh(np.log([aspect, 1 / aspect]))).clip(0)
-    turn -= UPRIGHT * (voice.verse * (1 - wide) + (1 - voice.verse) * tall * (1.6 * nobody - 0.6))
-    turn += 0.13 * nobody * np.sin(4 * turn)  # a straight line has more room on a diagonal
-    heading = (-1) ** variation * (turn + bends - bends[BODY].mean()) + GOLDEN_ANGLE * variation
+def _line(bearing: Bearing, variation: int) -> Array:
+    bends = bearing.bends
+    heading = (-1) ** variation * (bearing.turn + bends - bends[BODY].mean())
+    heading += GOLDEN_ANGLE * variation
     length = LENGTH + SLACK * bends[BODY].std()
     return np.asarray(np.cumsum(np.exp(1j * heading)) * length / BODY.sum())
 
 
-def _profile(voice: Voice) -> Array:
+def _profile(bearing: Bearing) -> Array:
     along = ALONG[BODY]
-    forward = AWAY_FROM_CURL * (voice.others - voice.speaker) + BY_WEIGHT * voice.weight
-    widths = (1.005 - along**2) ** TAPER * (1 + np.tanh(forward - 0.1) * along)
+    widths = (1.005 - along**2) ** TAPER * (1 + np.tanh(bearing.flare) * along)
     return np.asarray(widths / widths.mean())

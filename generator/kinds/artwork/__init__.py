@@ -26,7 +26,7 @@ from generator.kinds.painted import NOT_IN_RECIPE
 from generator.kinds.placard import Placard
 from generator.questions.interpreting import FindThemes, FindWords, SortWords
 from generator.questions.placing import ATLAS_SIDE, Atlas, Colour, Grammar, LayOut, Sites
-from generator.questions.predicting import Predict, SampleReference, Tokenise
+from generator.questions.predicting import Listen, Predict, SampleReference, Tokenise
 from generator.results.lookup import Lookup, Reply
 from generator.site.sheet import Sheet
 from generator.site.tables import Record
@@ -66,7 +66,7 @@ def new_look(choices: Mapping[str, object]) -> Values:
     else:
         look |= {"style": "watercolour", "gesture": 1, "lettering": "fitted"}
     if not of_tokens or choices.get("colour") == "subject":
-        look |= {"sorting": "context", "drawing": 2}
+        look |= {"sorting": "context", "drawing": 3}
     return look
 
 
@@ -89,7 +89,7 @@ class Artwork(Draft[Composition]):
     line_weight: LineWeight = 1.0
     paper: BarePaper = 0.0
     gesture: Annotated[float, Field(ge=0, le=1)] = 0.0
-    drawing: Annotated[int, Field(ge=1, le=2)] = 1
+    drawing: Annotated[int, Field(ge=1, le=3)] = 1
     variation: Variation = 0
     line_breaks: Literal["auto", "keep", "join"] = "auto"
     inscribe: bool = True
@@ -99,7 +99,7 @@ class Artwork(Draft[Composition]):
     contact_sheet: bool = False
     compare_grammar: bool = False
 
-    follow_ups = (Tokenise, Predict, Colour, LayOut, FindWords, SortWords, FindThemes)
+    follow_ups = (Tokenise, Predict, Listen, Colour, LayOut, FindWords, SortWords, FindThemes)
 
     @classmethod
     def inherit(cls, own: Values, site: SiteSettings) -> Values:

@@ -49,6 +49,8 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> Context:
         **{name: [asdict(entry) for entry in entries] for name, entries in explained.items()},
         **({"words": words, "known": work.words.known} if work.words else {}),
     }
+    if work.words and work.words.manner:
+        data["manner"] = {trait: round(x, 3) for trait, x in asdict(work.words.manner).items()}
     if tokens:
         sheet.csv("tokens.csv", [token.record() for token in tokens], "Tokens")
     sheet.json("data.json", data, "Tokens, colours and places" if tokens else "Colours and places")

@@ -57,8 +57,8 @@ class WordMarks(Composition):
     def caption(self, look: Look) -> str:
         if look.flows and self.form.describe_voice:
             is_turned = bool(look.controls.variation) or not 0.5 < look.aspect < 2
-            voice = self.words.voice.times(look.controls.gesture)
-            return self.form.describe_voice(voice, is_turned)
+            traits = (self.words.manner or self.words.voice).times(look.controls.gesture)
+            return self.form.describe_voice(traits, is_turned)
         return self.form.caption
 
     def token_colours(self, look: Look) -> list[str]:
@@ -90,7 +90,7 @@ class WordMarks(Composition):
         places, homes = (rearrange(xy, controls.variation) for xy in (marks.places, marks.homes))
         marks = replace(marks, ink=ink, subjects=subjects, places=places, homes=homes)
         marks = replace(marks, gesture=controls.gesture, variation=controls.variation)
-        marks = replace(marks, flows=flows, voice=self.words.voice)
+        marks = replace(marks, flows=flows, voice=self.words.voice, manner=self.words.manner)
         design = self.form.compose(marks, aspect)
         patches = [each for each in design.patches if each.mark is None or painted[each.mark]]
         return replace(design, patches=patches)

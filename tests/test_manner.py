@@ -1,0 +1,91 @@
+"""`drawing = 3`: a plume in the text's manner, with the real model. The texts are model-written."""
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from generator.questions import predicting
+from generator.source import defaults
+from generator.space.manner import SCALES
+from tests.conftest import Site
+from tests.test_controls import marks
+from tests.test_new_look import SEA, draw
+from tests.test_voice import body, overlap
+
+TEXTS = {
+    "letter-a": "Dear Mum, I miss you so much. I cried when your parcel came, and then I laughed, "
+    "because you had packed my old bear. Give Dad a hug from me, and tell him I am happy here.",
+    "letter-b": "My love, I woke up thinking of you again. I keep your scarf on my pillow, and I "
+    "am not even sorry. Kiss the baby for me, and promise that you will both be at the station.",
+    "terms-a": "The licensee shall indemnify the licensor against all claims arising from any "
+    "breach of this agreement. No waiver is effective unless given in writing by both parties.",
+    "terms-b": "An application for review must state the grounds on which the decision is "
+    "contested. The authority may extend the applicable period where sufficient cause is shown.",
+}
+TEXTS["long"] = " ".join(TEXTS.values())
+FRENCH = "Mon amour, je pense à toi chaque matin. La maison est trop grande depuis ton départ."
+WINDOW = 56
+
+
+@pytest.fixture(scope="module")
+def studio(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("manner"), defaults.MODEL)
+    plain = {"style": "cutout", "inscribe": False}
+    for name, text in TEXTS.items():
+        draw(site, name, text, **plain)
+    for drawing in (2, 3):
+        draw(site, f"french-{drawing}", FRENCH, drawing=drawing, **plain)
+    draw(site, "private", TEXTS["letter-a"], publish_text=False, **plain)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(predicting, "WINDOW", WINDOW)
+        site.run()
+    return site
+
+
+@pytest.mark.parametrize(("name", "count", "heard"), [("letter-a", 1, [0]), ("long", 5, [1, 3, 4])])
+def test_a_manner_is_what_plain_passes_expect(studio, name, count, heard):
+    tokenizer = AutoTokenizer.from_pretrained(defaults.MODEL)
+    model = AutoModelForCausalLM.from_pretrained(defaults.MODEL, dtype=torch.float32)
+    ids, scores = tokenizer(TEXTS[name])["input_ids"], []
+    windows = predicting.windows(len(ids), WINDOW)
+    assert len(windows) == count
+    for first, start, stop in (windows[index] for index in heard):
+        logits = model(torch.tensor([[tokenizer.bos_token_id, *ids[first:stop]]])).logits
+        scores.append(logits[0, start - first : -1].log_softmax(-1))
+    expected = torch.cat(scores).mean(0)
+
+    def score(words):
+        return np.mean([expected[tokenizer(f" {w}")["input_ids"]].item() for w in words.split()])
+
+    plain = [np.tanh((score(s.words) - score(s.opposites) - s.usual) / s.reach) for s in SCALES]
+    assert list(studio.data(name)["manner"].values()) == pytest.approx([*plain, 0], abs=2e-3)
+
+
+@pytest.mark.parametrize(("own", "other"), [("letter", "terms"), ("terms", "letter")])
+def test_texts_of_one_manner_have_one_silhouette(studio, own, other):
+    first = body(studio, f"{own}-a")
+    kin, stranger = (overlap(first, body(studio, f"{name}-b")) for name in (own, other))
+    assert kin > 1.5 * stranger
+
+
+def test_the_page_says_what_the_model_heard(studio):
+    assert "a personal voice curls it" in studio.page("letter-a/index.html")
+    assert "smooths it; talk of ideas arches it" in studio.page("terms-a/index.html")
+
+
+def test_a_text_in_another_language_follows_its_voice(studio):
+    assert "manner" not in studio.data("french-3")
+    assert marks(studio, "french-3") == marks(studio, "french-2")
+
+
+def test_a_model_that_lacks_the_words_follows_the_voice(site):
+    for drawing in (2, 3):
+        draw(site, f"d{drawing}", SEA, style="cutout", drawing=drawing)
+    site.run()
+    assert marks(site, "d2") == marks(site, "d3")
+
+
+def test_a_private_texts_manner_is_coarse(studio):
+    exact, coarse = (studio.data(name)["manner"] for name in ("letter-a", "private"))
+    assert coarse == {trait: round(2 * figure) / 2 for trait, figure in exact.items()} != exact
