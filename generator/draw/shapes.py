@@ -55,6 +55,15 @@ def jostle(
     return centres
 
 
+def distances_along(line: Array) -> Array:
+    return np.append(0, np.linalg.norm(np.diff(line, axis=0), axis=1).cumsum())
+
+
+def between(wanted: Array, distances: Array, values: Array) -> Array:
+    """Rows of values that are known at some distances along a line, at the wanted ones."""
+    return np.column_stack([np.interp(wanted, distances, axis) for axis in values.T])
+
+
 def room(shape: shapely.Geometry) -> float:
     """About its inner radius."""
     return float(2 * shape.area / max(shape.length, 1e-9))

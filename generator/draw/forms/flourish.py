@@ -11,7 +11,7 @@ from generator.draw.design import Design, Marks, Patch, Place, figure, place_in
 from generator.draw.forms.courses import course_of, spanning
 from generator.draw.forms.plaits import Plait
 from generator.draw.posture import Posture
-from generator.draw.shapes import wobble
+from generator.draw.shapes import between, distances_along, wobble
 from generator.space.table import Array, unit
 
 STEPS = 1500  # along the line
@@ -32,7 +32,7 @@ def compose(marks: Marks, aspect: float) -> Design:
     line += _swerves(line, marks, middles, np.sqrt(areas))
     margin = (MARGIN + MARGIN_BY_INK * marks.ink.sum()) * size.min()
     points = margin + spanning(line) * (size - 2 * margin)
-    travelled = _travelled(points)
+    travelled = distances_along(points)
 
     reach = SLENDERNESS * np.sqrt(areas)[:, None] * np.array([-0.5, 0.5])
     spans = (np.interp(middles, steps, travelled)[:, None] + reach).clip(0, travelled[-1])
@@ -42,7 +42,7 @@ def compose(marks: Marks, aspect: float) -> Design:
     strands = np.empty(len(marks), object)
     for mark, (start, stop) in enumerate(spans):
         along = np.linspace(start, stop, max(9, round((stop - start) / 7)))
-        spine, across = (_at(along, travelled, each) for each in (points, normals))
+        spine, across = (between(along, travelled, each) for each in (points, normals))
         aside, half = plait.strand(mark, along)
         sides = [
             spine + (PARTED * aside + side * (half + 0.3))[:, None] * across for side in (1, -1)
@@ -69,7 +69,7 @@ def _places(strands: Array, loud: Array) -> list[Place]:
 
 def _swerves(line: Array, marks: Marks, middles: Array, sizes: Array) -> Array:
     """[steps, 2]. Each word turns the line towards its own side of the shared map."""
-    travelled = _travelled(line)
+    travelled = distances_along(line)
     away = (travelled[:, None] - middles * travelled[-1]) / SWERVE_LENGTH
     force = marks.gesture * SWERVE * marks.loud * sizes * marks.surprise
     return np.asarray(np.exp(-(away**2)) @ (force[:, None] * unit(wobble(marks.places, 0.05))))
@@ -94,11 +94,3 @@ def _between(left: Array, right: Array) -> shapely.Geometry:
     pieces = np.stack([left[:-1], left[1:], right[1:], right[:-1]], axis=1)
     whole = shapely.union_all(shapely.convex_hull(shapely.multipoints(pieces))).buffer(0.05, 1)
     return max(shapely.get_parts(whole), key=shapely.area).simplify(0.15)
-
-
-def _travelled(points: Array) -> Array:
-    return np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
-
-
-def _at(along: Array, travelled: Array, values: Array) -> Array:
-    return np.column_stack([np.interp(along, travelled, axis) for axis in values.T])

@@ -15,7 +15,7 @@ from generator.draw.design import Design, Marks, Patch, figure
 from generator.draw.forms import flourish
 from generator.draw.forms.fields import home_site, share_out
 from generator.draw.posture import Posture
-from generator.draw.shapes import jostle, wobble
+from generator.draw.shapes import between, distances_along, jostle, wobble
 from generator.space.table import Array, unit
 
 ENTRY, EXIT = np.array([0, 0.24]), np.array([1, 0.8])  # in shares of the sheet
@@ -34,13 +34,13 @@ class Stroke:
 
     @cached_property
     def travelled(self) -> Array:
-        return np.append(0, np.cumsum(np.linalg.norm(np.diff(self.points, axis=0), axis=1)))
+        return distances_along(self.points)
 
     def swell(self, start: float, stop: float, reach: float) -> shapely.Geometry:
         """As a brush is pressed and lifted between two distances along the stroke."""
         steps = np.linspace(0, 1, SWELL_STEPS)
         along = start + steps * (stop - start)
-        spine = np.column_stack([np.interp(along, self.travelled, axis) for axis in self.points.T])
+        spine = between(along, self.travelled, self.points)
         radii = 1.3 + reach * np.sin(np.pi * steps**0.85).clip(0) ** 2.8
         dabs = shapely.buffer(shapely.points(spine), radii, quad_segs=8)
         joined = shapely.convex_hull(
@@ -51,7 +51,7 @@ class Stroke:
     def bead(self, middle: float, length: float, reach: float) -> shapely.Geometry:
         """A small swelling, over which the stroke is as good as straight."""
         along = middle + np.array([-0.5, 0, 0.5]) * length
-        spine = np.column_stack([np.interp(along, self.travelled, axis) for axis in self.points.T])
+        spine = between(along, self.travelled, self.points)
         return shapely.Point(spine[1]).buffer(reach, 3).union(shapely.MultiPoint(spine)).convex_hull
 
 
