@@ -1,1 +1,1 @@
-"""Cells, palettes, styles, charts, trees and print files. The only importer of svgwrite."""
+"""Forms, palettes, styles, charts and bitmaps. The only importer of svgwrite."""

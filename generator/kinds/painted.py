@@ -1,4 +1,4 @@
-"""What `artwork` and `slice` share: a palette, and the files and viewer of a picture."""
+"""What every kind of picture has: a palette, and the files and viewer of a picture."""
 
 from collections.abc import Mapping
 from typing import ClassVar, Generic, TypeVar

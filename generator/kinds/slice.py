@@ -71,6 +71,10 @@ class Map:
     side: float  # in token radii
     finished: dict[int, Definition]  # by territory, for those that `length` cut short
 
+    @property
+    def through(self) -> str:
+        return display.listing([landmark.in_a_sentence for landmark in self.landmarks])
+
     @cached_property
     def lands(self) -> territories.Lands:
         cells = voronoi(self.places * SIDE, np.array([SIDE, SIDE], float))
@@ -189,12 +193,11 @@ class Slice(Painted[Map], Defining[Map]):
         return picture
 
     def placard(self, results: Map, picture: Picture, site: SiteSettings) -> Placard:
-        through = display.listing([landmark.in_a_sentence for landmark in results.landmarks])
         largest = np.argsort(-np.bincount(results.owners, picture.cells.areas), kind="stable")
         firsts = [results.firsts[land] for land in largest[:KEYED]]
         return Placard(
             "A language model keeps its words as points in a space that is almost empty. This is a "
-            f"flat cut through it, by way of {through}. The model was asked what "
+            f"flat cut through it, by way of {results.through}. The model was asked what "
             f"{len(results.definitions):,} points on the cut would mean.",
             "Each territory is one answer. Like colours have like words.",
             [KeyEntry(picture.colours[i], _label(results.definitions[i].text)) for i in firsts],
@@ -235,10 +238,9 @@ class Slice(Painted[Map], Defining[Map]):
             whole = [results.finished[number] for number in by_area if number in results.finished]
             each = Group("all", "One for each territory", whole, FINISHED)
             sheet.evidence("finished", "Finished definitions", [each])
-        through = display.listing([landmark.in_a_sentence for landmark in results.landmarks])
         sheet.values(
-            finding=f"The plane through {through} divides into {len(lands):,} territories; the "
-            f"largest, “{ranked[0].label}”, covers {ranked[0].share} of the map.",
+            finding=f"The plane through {results.through} divides into {len(lands):,} territories; "
+            f"the largest, “{ranked[0].label}”, covers {ranked[0].share} of the map.",
             territories=f"{len(lands):,}",
             samples=f"{len(found):,}",
         )

@@ -134,10 +134,10 @@ class Strata(Comparable[Sampled]):
         sheet.evidence("evidence", "Definitions by radius", self.groups(results))
 
         peak = max(_shells(strata), key=lambda stratum: stratum.vocabulary.value)
-        variety = _variety(_shells(strata), peak)
+        finding = _variety(_shells(strata), peak)
         sheet.values(
-            finding=variety,
-            varied=variety,
+            finding=finding,
+            varied=finding,
             peak=display.number(peak.radius),
             samples=f"{self.samples:,}",
         )

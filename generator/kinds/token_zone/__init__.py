@@ -129,9 +129,10 @@ class TokenZone(Comparable[Sampled]):
         for theme in themes:
             sheet.offer("themes", theme.name, str(theme.share))
         span = "{:.2f} to {:.2f}".format(*measures.zone)
+        finding = _finding(themes, rest)
         sheet.values(
-            finding=_finding(themes, rest),
-            keywords=_finding(themes, rest),
+            finding=finding,
+            keywords=finding,
             samples=f"{len(found):,}",
             unthemed=rest.share,
             tokens=f"{measures.tokens:,}",
