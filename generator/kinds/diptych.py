@@ -84,8 +84,9 @@ class Diptych(Painted[Pair]):
         return recipe
 
     def compute(self, lookup: Lookup) -> Pair:
-        named = [lookup.settings(name, Draft).in_whole_words() for name in self.exhibits]
-        results = [each.compute(lookup.of(n)) for each, n in zip(named, self.exhibits, strict=True)]
+        by_name = {name: lookup.settings(name, Draft).in_whole_words() for name in self.exhibits}
+        named = list(by_name.values())
+        results = lookup.each(by_name, lambda name: by_name[name].compute(lookup.of(name)))
         first, second = (each.words(found) for each, found in zip(named, results, strict=True))
         passages = drafts.shared_passages(first, second)
         shared = sum(passage.size for passage in passages)
