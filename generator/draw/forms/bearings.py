@@ -8,7 +8,7 @@ from generator.space.voice import Voice
 
 EASED = np.tanh(ALONG / 1.6) / np.tanh(1 / 1.6)  # so that a line straightens beyond its body
 # In radians, at the most of each trait of a manner, and then of a voice.
-RISE, WEIGHED_DOWN = 0.6, 0.6
+RISE, WEIGHED_DOWN = 0.6, 0.5
 TIGHTEST = 5.0  # of all its bends together, or an end would coil up into itself
 UPRIGHT, SLOPE = 1.5, 0.5
 TAIL_CURL, HEAD_CURL, BOW, SWAY, SCROLL = 4.6, 4.0, 0.7, 0.22, 0.8
@@ -40,7 +40,7 @@ def _by_manner(manner: Manner, wide: float, tall: float) -> Bearing:
     """Prose winds like an S. Verse winds the other way, and rolls up into a wave."""
     prose, verse = 1 - manner.verse, manner.verse
     winding = prose * (1.7 + 2.2 * manner.personal) - verse * (0.5 + 1.3 * manner.personal)
-    hollow = prose * 2.4 * manner.things + verse * (2.5 + 1.2 * manner.things)
+    hollow = prose * 1.8 * manner.things + verse * (2.5 + 1.2 * manner.things)
     easing = (1 + ((abs(winding) + abs(hollow)) / TIGHTEST) ** 6) ** (-1 / 6)
     turn = WEIGHED_DOWN * _heaviness(manner) - RISE
     return Bearing(
@@ -51,7 +51,7 @@ def _by_manner(manner: Manner, wide: float, tall: float) -> Bearing:
 
 
 def _heaviness(manner: Manner) -> float:
-    return manner.solemn + (manner.things - manner.wonder) / 2
+    return manner.solemn + (manner.things - manner.wonder) / 2 - 0.4 * manner.personal
 
 
 def _of_manner(manner: Manner) -> tuple[dict[str, float], dict[str, float]]:
