@@ -1,12 +1,14 @@
-"""`drawing = 3`: a plume in the text's manner, with the real model. The texts are model-written."""
+"""`drawing = 3`: manners, and the kin of themes, in the real model. The texts are model-written."""
 
 import numpy as np
 import pytest
 import torch
+from coloraide import Color
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from generator.questions import predicting
 from generator.source import defaults
+from generator.space import themes
 from generator.space.manner import SCALES
 from tests.conftest import Site
 from tests.test_controls import marks
@@ -25,6 +27,7 @@ TEXTS = {
 }
 TEXTS["long"] = " ".join(TEXTS.values())
 FRENCH = "Mon amour, je pense à toi chaque matin. La maison est trop grande depuis ton départ."
+FLYING = ["aeroplane", "glider", "airship", "cockpit", "fuselage", "hangar", "airline", "runway"]
 WINDOW = 56
 
 
@@ -89,3 +92,27 @@ def test_a_model_that_lacks_the_words_follows_the_voice(site):
 def test_a_private_texts_manner_is_coarse(studio):
     exact, coarse = (studio.data(name)["manner"] for name in ("letter-a", "private"))
     assert coarse == {trait: round(2 * figure) / 2 for trait, figure in exact.items()} != exact
+
+
+def test_a_word_near_a_theme_takes_its_colour_but_stays_out_of_the_legend(tmp_path, monkeypatch):
+    def colour(word, drawing):
+        words = site.data(f"d{drawing}")["words"]
+        return next(Color(each["colour"]) for each in words if each["text"] == word)
+
+    def only_flying(words, *_):
+        return [np.array([words.index(word) for word in FLYING])]
+
+    monkeypatch.setattr(themes, "find_groups", only_flying)
+    site, text = Site(tmp_path, defaults.MODEL), f"Soup, radar and porridge: {', '.join(FLYING)}."
+    for drawing in (2, 3):
+        draw(site, f"d{drawing}", text, style="cutout", drawing=drawing)
+    site.run()
+    before, after = (colour("radar", n).delta_e(colour("glider", n), method="ok") for n in (2, 3))
+    assert after < before / 2
+    assert colour("porridge", 3) == colour("porridge", 2)
+    assert site.data("d3")["themes"][0]["words"] == FLYING
+
+
+def test_verify_repeats_a_manner(studio, monkeypatch):
+    monkeypatch.setattr(predicting, "WINDOW", WINDOW)
+    assert "1 of 1 manner" in studio.run("verify", "--samples", "1")

@@ -148,7 +148,7 @@ def _hundredths(values: Array) -> tuple[float, ...]:
 class FindThemes(Question[tuple[Theme, ...]]):
     words: tuple[str, ...]  # in dictionary form
     ink: tuple[float, ...]  # the total surprise of each
-    untitled_too: bool = field(default=False, compare=False)
+    drawing: int = field(default=1, compare=False)
 
     key_name = "FindThemes"
     folder = "themes"
@@ -157,13 +157,15 @@ class FindThemes(Question[tuple[Theme, ...]]):
 
     @cached_property
     def key(self) -> str:
-        return digest([super().key, "untitled too"]) if self.untitled_too else super().key
+        more = {2: "untitled too", 3: "with kin"}.get(self.drawing)
+        return digest([super().key, more]) if more else super().key
 
     def answer(self, model: Model, index: int) -> tuple[Theme, ...]:
-        from generator.space.themes import find_themes, title_groups
+        from generator.space.themes import adopt_kin, find_themes
 
-        find = title_groups if self.untitled_too else find_themes
-        return tuple(find(self.words, np.array(self.ink), model.senses, partial(_define, model)))
+        ink, define = np.array(self.ink), partial(_define, model)
+        themes = find_themes(self.words, ink, model.senses, define, strictly=self.drawing > 1)
+        return tuple(adopt_kin(themes, self.words, model.senses) if self.drawing > 2 else themes)
 
     def is_repeated(self, model: Pretrained, index: int, item: object) -> bool:
         """Each theme must be found again, with a title that the model offers or that fits it.

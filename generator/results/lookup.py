@@ -158,7 +158,7 @@ class Lookup:
         bounds = Reply(self._find(FindWords(self.model, text))).one()
         split = SplitText(text, bounds, passage.spans.unseal())
         sorted_ = Reply(self._find(SortWords(self.model, split.distinct, subjects, in_context)))
-        wanted = FindThemes(self.model, split.distinct, split.ink_by_entry, drawing > 1)
+        wanted = FindThemes(self.model, split.distinct, split.ink_by_entry, drawing)
         themes = Reply(self._find(wanted))
         readings = self._listen(text) if drawing > 2 and can_be_heard(split) else None
         return self.gate.words(passage, split, sorted_.one(), themes.one(), readings, drawing)

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import scipy
 
 from generator.space.plain_words import PLAIN
-from generator.space.senses import Senses
+from generator.space.senses import Senses, likeness
 from generator.space.table import Array, unit
 from generator.space.trusted_titles import trusted_part
-from generator.space.words import Theme
+from generator.space.words import NONE, Theme
 
 MOST = 6
 CANDIDATES = 200  # the words with most ink; beyond these, a novel has a theme for everything
 SMALLEST = 3
 AKIN = 0.12  # the mean cosine at which two groups join
+ADOPTED = 0.17  # the likeness to a theme from which a word of none is its kin
 DRAWS, FALSE_THEMES = 100, 0.25  # sets of random words, and how many themes one may yield
 ASKED = 8  # the groups with most ink, for which the model is asked
 CORES = (None, 3, 1)  # it offers a title for all of a group, its three most typical words, and one
@@ -33,36 +35,42 @@ AFTERTHOUGHT = re.compile(r",? but .*|, (or|and|which|such|usually) [^.,]*$| tha
 Titling = Callable[[list[list[str]]], list[str]]
 
 
-def find_themes(words: Sequence[str], ink: Array, senses: Senses, define: Titling) -> list[Theme]:
-    """The strongest first. `words` are distinct, and `ink` is the total of each."""
+def find_themes(
+    words: Sequence[str], ink: Array, senses: Senses, define: Titling, strictly: bool = False
+) -> list[Theme]:
+    """The strongest first. `words` are distinct, and `ink` is the total of each.
+
+    `strictly`, a title must be trusted, but a group stays without one.
+    """
     groups = find_groups(words, ink, senses)[:ASKED]
     named = [[words[i] for i in group] for group in groups]
-    offers, themes = offer_titles(named, define), []
+    offers = offer_titles(named, define, WIDE_CORES if strictly else CORES)
+    if strictly:
+        offers = [list(filter(None, map(trusted_part, titles))) for titles in offers]
     senses.of([_as_entry(title) for titles in offers for title in titles])  # in one reading
-    for group, names, titles in zip(groups, named, offers, strict=True):
-        fits = [title_fit(title, names, senses) for title in titles]
-        if fits and max(fits) >= FIT:
-            total = round(float(ink[group].sum()), 3)
-            themes.append(Theme(titles[int(np.argmax(fits))], tuple(names), total))
-    return themes[:MOST]
-
-
-def title_groups(words: Sequence[str], ink: Array, senses: Senses, define: Titling) -> list[Theme]:
-    """Like `find_themes`, but every group stays, with a title only where that can be trusted."""
-    groups = find_groups(words, ink, senses)[:ASKED]
-    named = [[words[i] for i in group] for group in groups]
-    offers = [
-        list(filter(None, map(trusted_part, titles)))
-        for titles in offer_titles(named, define, WIDE_CORES)
-    ]
-    senses.of([_as_entry(title) for titles in offers for title in titles])  # in one reading
+    quantile, least = (0.25, LOWER_FIT) if strictly else (0.5, FIT)
     themes = []
     for group, names, titles in zip(groups, named, offers, strict=True):
-        fits = {title: title_fit(title, names, senses, quantile=0.25) for title in titles}
-        trusted = [title for title, fit in fits.items() if fit >= LOWER_FIT]
-        title = max(trusted, key=fits.__getitem__, default="")
+        fits = {title: title_fit(title, names, senses, quantile) for title in titles}
+        fitting = [title for title, fit in fits.items() if fit >= least]
+        title = max(fitting, key=fits.__getitem__, default="")
         themes.append(Theme(title, tuple(names), round(float(ink[group].sum()), 3)))
-    return themes
+    return themes if strictly else [theme for theme in themes if theme.title][:MOST]
+
+
+def adopt_kin(themes: list[Theme], words: Sequence[str], senses: Senses) -> list[Theme]:
+    """Each word of no theme goes to the one that it is most like: "luggage" to flying."""
+    if not themes:
+        return []
+    taken = [word for theme in themes for word in theme.words]
+    strays = np.array(words)[senses.are_telling(words) & ~np.isin(words, taken)]
+    meant = senses.of(strays.tolist())
+    likenesses = np.column_stack([likeness(meant, senses.of(theme.words)) for theme in themes])
+    homes = np.where(likenesses.max(axis=1) > ADOPTED, likenesses.argmax(axis=1), NONE)
+    return [
+        replace(theme, kin=tuple(strays[homes == number].tolist()))
+        for number, theme in enumerate(themes)
+    ]
 
 
 def find_groups(words: Sequence[str], ink: Array, senses: Senses) -> list[Array]:
