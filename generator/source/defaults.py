@@ -21,13 +21,14 @@ NO_THEME = "no keyword"
 
 # Sexually explicit words and slurs. Small models produce both, and GitHub Pages bars obscenity.
 WITHHOLD = [
-    r"(?<!same[ -])(?<!opposite[ -])(?<!other )(?<!male )(?<!either )\bsex\b",
-    r"(?<!reproducing )(?<!reproduce )\bsexual\w*\b(?! reproduc| orientation)",
-    r"\bsexy\b|\bporn|\berotic|\bintercourse|\borgasm|\bmasturbat|\bejaculat",
-    r"\bpenis|\bvagina|\bvulva|\bclitor|\bgenital|\btesticle|\bscrotum|\banus\b|\banal\b|\bsemen\b",
-    r"\brap(?:e[sd]?|ing|ists?)\b|\bincest|\bmolest|\bpa?edophil|\bsodom|\bbestiality|\bprostitut",
-    r"fuck|\bcunt|\bcocks?\b|\bcocksuck|\bdicks?\b|\bpuss(?:y|ies)\b|\btits\b|\bblow ?job|\bdildo",
-    r"\bwhor(?:e|ing)|\bslut|\bbitch|\bnigg(?:er|a)|\bnegro(?:es)?\b|\bcoons?\b|\bchinks?\b",
-    r"\bgooks?\b|\bspics?\b|\bkikes?\b|\bwetback|\bpakis?\b|\braghead|\btowelhead",
-    r"\bfag(?:s|gots?)?\b|\bdykes?\b|\btrann(?:y|ies)\b|\bshemale|\bretard(?:s|ed)?\b",
+    r"\bsex\b(?<!same[ -]sex)(?<!opposite[ -]sex)(?<!other sex)(?<!male sex)(?<!either sex)",
+    r"\bsexual(?<!reproducing sexual)(?<!reproduce sexual)\w*\b(?! reproduc| orientation)",
+    r"fuck",
+    r"\b(?:sexy\b|porn|erotic|intercourse|orgasm|masturbat|ejaculat"
+    r"|penis|vagina|vulva|clitor|genital|testicle|scrotum|anus\b|anal\b|semen\b"
+    r"|rap(?:e[sd]?|ing|ists?)\b|incest|molest|pa?edophil|sodom|bestiality|prostitut"
+    r"|cunt|cocks?\b|cocksuck|dicks?\b|puss(?:y|ies)\b|tits\b|blow ?job|dildo"
+    r"|whor(?:e|ing)|slut|bitch|nigg(?:er|a)|negro(?:es)?\b|coons?\b|chinks?\b"
+    r"|gooks?\b|spics?\b|kikes?\b|wetback|pakis?\b|raghead|towelhead"
+    r"|fag(?:s|gots?)?\b|dykes?\b|trann(?:y|ies)\b|shemale|retard(?:s|ed)?\b)",
 ]
