@@ -34,8 +34,9 @@ class Themed:
 
 def sort_into_themes(definitions: Sequence[Definition], themes: Mapping[str, list[str]]) -> Themed:
     patterns = {name: pattern(keywords) for name, keywords in themes.items()}
-    anything = pattern(keyword for keywords in themes.values() for keyword in keywords)
-    return Themed(
-        {name: [d for d in definitions if d.holds(own)] for name, own in patterns.items()},
-        [definition for definition in definitions if not definition.holds(anything)],
-    )
+    themed = Themed({name: [] for name in themes}, [])
+    for definition in definitions:
+        held = [themed.themes[name] for name, own in patterns.items() if definition.holds(own)]
+        for group in held or [themed.rest]:
+            group.append(definition)
+    return themed
