@@ -57,8 +57,8 @@ def webp(picture: Image.Image, width: int, quality: int = 82) -> bytes:
 
 
 def thumbnail(picture: Image.Image, width: int) -> bytes:
-    """A page may have dozens. AVIF takes little more than half of WebP's bytes, but is slower."""
-    return encode(_reduced(picture, width), "AVIF", quality=45, speed=8, max_threads=1)
+    """A page may have dozens. AVIF takes far fewer bytes than WebP."""
+    return encode(_reduced(picture, width), "AVIF", quality=45, speed=9, max_threads=1)
 
 
 def card(picture: Image.Image, ground: str) -> bytes:
