@@ -6,6 +6,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Protocol
 
 from generator.basics import display
@@ -37,15 +38,17 @@ def to_script(name: str, value: object) -> bytes:
 def to_csv(records: Sequence[Mapping[str, object]]) -> bytes:
     """With a byte-order mark for Excel, and an apostrophe before whatever it would calculate."""
 
-    def cell(value: object) -> object:
-        if not isinstance(value, str):
-            return value
-        return f"'{display.safe(value)}" if FORMULA.match(value) else display.safe(value)
+    @cache  # most texts are in many rows
+    def guarded(text: str) -> str:
+        return f"'{display.safe(text)}" if FORMULA.match(text) else display.safe(text)
 
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerows(record.keys() for record in records[:1])
-    writer.writerows(map(cell, record.values()) for record in records)
+    writer.writerows(
+        [guarded(cell) if isinstance(cell, str) else cell for cell in record.values()]
+        for record in records
+    )
     return buffer.getvalue().encode("utf-8-sig")
 
 
