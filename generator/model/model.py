@@ -1,8 +1,7 @@
 """One language model, as the rest of Noken sees it. Its weights load at first need."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -32,7 +31,6 @@ CPU_BATCH_BYTES = 800e6  # or, for a larger model, a byte for each parameter
 SCORED_ROWS = 256  # rows or positions whose logits exist at once
 SCORE_BYTES = 12  # for each token of the vocabulary: its logit, and two float32 copies
 USABLE = 0.7  # of the free memory
-T = TypeVar("T")
 
 
 class Model(Pretrained):
@@ -41,6 +39,7 @@ class Model(Pretrained):
         super().__init__(identity, device)
         self.plain = plain
         self.vocabulary = Vocabulary(hub.fetch_description(identity), identity.name)
+        self._last_expected: dict[tuple[int, ...], Array] = {}
 
     def check_fit(self) -> devices.Placement:
         return devices.placement(self.identity, self.vocabulary.parameters, self.device)
@@ -100,18 +99,19 @@ class Model(Pretrained):
         return Branches(way, frame, vector, backoff)
 
     def predict(self, ids: list[int], count: int) -> tuple[Array, Array]:
-        return self._read_text(predictions.predict, ids, count)
-
-    def expect(self, ids: list[int], count: int) -> Array:
-        return self._read_text(predictions.expect, ids, count)
-
-    def _read_text(
-        self, read: Callable[[Way, list[int], int, int], T], ids: list[int], count: int
-    ) -> T:
+        """The likeliest token at each of the last `count` places, and the surprisal there."""
         way, window = self._way(engine.PREDICTIONS, len(ids)), [self.vocabulary.start_id, *ids]
         piece = self._scored_rows(1, SCORED_ROWS if way.remembers else count)
         backoff = self._backoff("reading a text with", piece)
-        return backoff.attempt(lambda: read(way, window, count, backoff.size))
+        found = backoff.attempt(lambda: predictions.predict(way, window, count, backoff.size))
+        self._last_expected = {(count, *ids): found.expected}
+        return found.likeliest, found.surprisal
+
+    def expect(self, ids: list[int], count: int) -> Array:
+        """Each token's mean log-probability there. A text just predicted is not read again."""
+        if (count, *ids) not in self._last_expected:
+            self.predict(ids, count)
+        return self._last_expected[count, *ids]
 
     def sample(self, chances: Array) -> tuple[Array, Array]:
         positions = chances.shape[1]

@@ -1,9 +1,8 @@
 """What the model expects at each position of a text, and text that it writes itself."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import torch
-from torch import Tensor
 
 from generator.model.network import Tokens
 from generator.model.ways import Way
@@ -13,33 +12,29 @@ from generator.space.table import Array
 LOWEST = -100
 
 
-@torch.inference_mode()
-def predict(way: Way, window: list[int], count: int, piece: int) -> tuple[Array, Array]:
-    """The likeliest token at each of the window's last `count` places, and the surprisal there."""
-    parts = []
-    for scores, actual in _scores(way, window, count, piece):
-        chance = scores.gather(1, actual[:, None])[:, 0].clamp(min=LOWEST)
-        parts.append((scores.argmax(dim=1), -chance))
-    predicted, surprisal = (torch.cat(part).cpu().numpy() for part in zip(*parts, strict=True))
-    return predicted, surprisal
+@dataclass(frozen=True)
+class Predictions:
+    likeliest: Array  # the token, at each place
+    surprisal: Array  # of the token that came there
+    expected: Array  # for each token of the vocabulary, its mean log-probability over the places
 
 
 @torch.inference_mode()
-def expect(way: Way, window: list[int], count: int, piece: int) -> Array:
-    """Each token's mean log-probability over the window's last `count` places."""
-    totals = [scores.sum(dim=0) for scores, _ in _scores(way, window, count, piece)]
-    return (torch.stack(totals).sum(dim=0) / count).clamp(min=LOWEST).cpu().numpy()
-
-
-def _scores(way: Way, window: list[int], count: int, piece: int) -> Iterator[tuple[Tensor, Tensor]]:
-    """For `piece` places at a time: the log-probabilities there, and the tokens that came."""
+def predict(way: Way, window: list[int], count: int, piece: int) -> Predictions:
+    """At the window's last `count` places. The logits of `piece` places exist at once."""
     network, end = way.network, len(window) - 1
-    text, batch, read = network.tensor([window]), way.batch(end), 0
+    text, batch = network.tensor([window]), way.batch(end)
+    likeliest, chances, totals, read = [], [], [], 0
     for start in range(end - count, end, piece):
         stop = min(start + piece, end)
         logits = batch.read(Tokens(text[:, read:stop]), keep=stop - start)
-        yield network.log_probabilities(logits[0]), text[0, start + 1 : stop + 1]
-        read = stop
+        scores, read = network.log_probabilities(logits[0]), stop
+        likeliest.append(scores.argmax(dim=1))
+        chances.append(scores.gather(1, text[0, start + 1 : stop + 1, None])[:, 0])
+        totals.append(scores.sum(dim=0))
+    expected = torch.stack(totals).sum(dim=0) / count
+    parts = torch.cat(likeliest), -torch.cat(chances).clamp(min=LOWEST), expected.clamp(min=LOWEST)
+    return Predictions(*(part.cpu().numpy() for part in parts))
 
 
 @torch.inference_mode()
