@@ -1,7 +1,8 @@
 """One language model, as the rest of Noken sees it. Its weights load at first need."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -26,6 +27,9 @@ from generator.model.ways import Way
 from generator.space.senses import Senses
 from generator.space.table import Array, Space
 
+if TYPE_CHECKING:
+    from generator.space.word_map import WordMap
+
 CPU_ROWS, ACCELERATOR_ROWS = 384, 4096  # larger batches cost memory, and are hardly faster
 CPU_BATCH_BYTES = 800e6  # or, for a larger model, a byte for each parameter
 SCORED_ROWS = 256  # rows or positions whose logits exist at once
@@ -39,6 +43,7 @@ class Model(Pretrained):
         super().__init__(identity, device)
         self.plain = plain
         self.vocabulary = Vocabulary(hub.fetch_description(identity), identity.name)
+        self._word_maps: dict[Hashable, WordMap] = {}
         self._last_expected: dict[tuple[int, ...], Array] = {}
 
     def check_fit(self) -> devices.Placement:
@@ -139,6 +144,13 @@ class Model(Pretrained):
     @cached_property
     def senses(self) -> Senses:
         return Senses(self._read_words, self.vocabulary.texts.values())
+
+    def word_map(self, lists: tuple[tuple[str, ...], ...]) -> "WordMap":
+        from generator.space.word_map import WordMap  # imports scikit-learn
+
+        if lists not in self._word_maps:
+            self._word_maps[lists] = WordMap(lists, self.senses)
+        return self._word_maps[lists]
 
     def _read_words(self, words: Sequence[str]) -> Array:
         """[words, width]: the state after each, in the glossary. Rows of one length go together."""

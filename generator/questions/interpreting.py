@@ -107,19 +107,18 @@ class SortWords(Question[Sorted]):
     def answer(self, model: Model, index: int) -> Sorted:
         from generator.space.context import sort_in_context
         from generator.space.sorting import weigh_words
-        from generator.space.word_map import find_regions, place_words
 
         evidence = weigh_words(self.words, self.subjects, model.senses)
         sorting, shading = evidence.alone(), None
         if self.in_context:
             sorting, shading = sort_in_context(evidence, model.senses)
-        regions = find_regions(self.subjects, model.senses)
-        places = place_words(self.words, sorting, self.subjects, regions, model.senses)
+        word_map = model.word_map(self.subjects)
+        places = word_map.place(model.senses.of(self.words), sorting.nearest)
         found = Sorted(
             nearest=tuple(sorting.nearest.tolist()),
             confidence=_hundredths(sorting.confidence),
             places=coordinates(places),
-            homes=coordinates(regions.centres),
+            homes=coordinates(word_map.centres),
         )
         if not shading:
             return found

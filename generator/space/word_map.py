@@ -1,7 +1,6 @@
 """A map that all texts share. A word's place depends on the word and the subjects alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import quadratic_assignment
@@ -12,7 +11,7 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import smacof
 
 from generator.space.senses import Senses, likeness
-from generator.space.sorting import Lists, Sorting
+from generator.space.sorting import Lists
 from generator.space.sunflower import sunflower
 from generator.space.table import Array, unit
 from generator.space.words import dictionary_form
@@ -22,42 +21,40 @@ SOFTNESS = 0.07  # a landmark pulls e times as hard for each such step of cosine
 TRIES = 20
 
 
-@dataclass(frozen=True, eq=False)
-class Regions:
-    """Discs in the unit square, one for each subject. They do not overlap."""
+class WordMap:
+    """A disc in the unit square for each subject, with landmarks in it. They do not overlap."""
 
-    centres: Array  # [subjects, 2]
-    radius: float
+    def __init__(self, lists: Lists, senses: Senses) -> None:
+        examples = [senses.of(list(map(dictionary_form, words))) for words in lists]
+        sites, self._radius = _sites(len(lists))
+        self.centres = sites[_arrange(examples, sites)]  # [subjects, 2]
+        self._landmarks = [_with_neighbours(each, senses) for each in examples]
+        self._offsets = list(map(_fill_disc, self._landmarks))
+
+    def place(self, meant: Array, nearest: Array) -> Array:
+        """[senses, 2]: each is in its nearest subject's disc, by the landmarks most like it."""
+        offsets = np.zeros((len(meant), 2))
+        for subject, landmarks in enumerate(self._landmarks):
+            members = nearest == subject
+            pulls = softmax(meant[members] @ landmarks.T / SOFTNESS, axis=1)
+            offsets[members] = pulls @ self._offsets[subject]
+        return np.asarray(self.centres[nearest] + self._radius * offsets)
 
 
-def find_regions(lists: Lists, senses: Senses) -> Regions:
-    """Like subjects are neighbours."""
-    sites, radius = _sites(len(lists))
-    means = unit(np.array([examples.mean(axis=0) for examples in _examples(lists, senses)]))
+def _arrange(examples: Sequence[Array], sites: Array) -> Array:
+    """Each subject's site, such that like subjects are neighbours."""
+    means = unit(np.array([each.mean(axis=0) for each in examples]))
     alike, apart = means @ means.T, cdist(sites, sites)
     searches = (
         quadratic_assignment(alike, apart, "2opt", {"rng": np.random.default_rng(seed)})
         for seed in range(TRIES)
     )
-    return Regions(sites[min(searches, key=lambda found: found.fun).col_ind], radius)
+    return np.asarray(min(searches, key=lambda found: found.fun).col_ind)
 
 
-def place_words(
-    words: Sequence[str], sorting: Sorting, lists: Lists, regions: Regions, senses: Senses
-) -> Array:
-    """[words, 2]: each lies in its nearest subject's region, among the landmarks most like it."""
-    meant, offsets = senses.of(words), np.zeros((len(words), 2))
-    for subject, examples in enumerate(_examples(lists, senses)):
-        nearest = np.argsort(-likeness(senses.chance, examples), kind="stable")[:NEIGHBOURS]
-        landmarks = np.vstack([examples, senses.chance[nearest]])
-        members = sorting.nearest == subject
-        pulls = softmax(meant[members] @ landmarks.T / SOFTNESS, axis=1)
-        offsets[members] = pulls @ _fill_disc(landmarks)
-    return np.asarray(regions.centres[sorting.nearest] + regions.radius * offsets)
-
-
-def _examples(lists: Lists, senses: Senses) -> list[Array]:
-    return [senses.of(list(map(dictionary_form, words))) for words in lists]
+def _with_neighbours(examples: Array, senses: Senses) -> Array:
+    nearest = np.argsort(-likeness(senses.chance, examples), kind="stable")[:NEIGHBOURS]
+    return np.vstack([examples, senses.chance[nearest]])
 
 
 def _sites(count: int) -> tuple[Array, float]:
