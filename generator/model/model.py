@@ -43,6 +43,7 @@ class Model(Pretrained):
         super().__init__(identity, device)
         self.plain = plain
         self.vocabulary = Vocabulary(hub.fetch_description(identity), identity.name)
+        self.titles: dict[tuple[str, ...], str] = {}  # by theme; an edit changes few themes
         self._word_maps: dict[Hashable, WordMap] = {}
         self._last_expected: dict[tuple[int, ...], Array] = {}
 

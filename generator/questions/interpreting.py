@@ -192,7 +192,10 @@ def _define(model: Model, groups: list[list[str]]) -> list[str]:
     from generator.space.themes import direction
 
     space, vocabulary = model.space, model.vocabulary
-    tokens = ([vocabulary.encode(f" {word}") for word in group] for group in groups)
+    new = [group for group in map(tuple, groups) if group not in model.titles]
+    tokens = ([vocabulary.encode(f" {word}") for word in group] for group in new)
     directions = (direction(ids, space.table, space.centroid) for ids in tokens)
     points = (space.centroid + space.radius * each for each in directions)
-    return [vocabulary.spell(ids)[0] for ids in model.define(TITLE_PROMPT, TITLE_LENGTH, points)]
+    for group, ids in zip(new, model.define(TITLE_PROMPT, TITLE_LENGTH, points), strict=True):
+        model.titles[group] = vocabulary.spell(ids)[0]
+    return [model.titles[tuple(group)] for group in groups]
