@@ -40,11 +40,11 @@ def serving(site: Scratch) -> None:
             lines: Iterable[str] = server.stdout or []
             _, seconds = timed(lambda: wait(lines))
             row("`serve`, until its model is ready", f"{seconds:.2f} s", "")
-            for work, words in [("A first edit", "A heron waits."), ("Another", "Tin bells ring.")]:
+            for work, words in [("A first", "A heron waits."), ("Another", "Tin bells ring.")]:
                 text.write_text(f"{words} {text.read_text('utf-8')}", "utf-8")
                 said, seconds = timed(lambda: wait(lines))
                 assert said.startswith("built"), said
-                row(f"{work} of the text, under `serve`", f"{seconds:.2f} s", "")
+                row(f"{work} edit of the text, under `serve`", f"{seconds:.2f} s", "")
         finally:
             server.terminate()
 

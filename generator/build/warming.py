@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 
 from generator.basics import terminal
@@ -12,10 +13,11 @@ from generator.build.project import Project
 from generator.errors import NokenError
 from generator.kinds.artwork import Artwork
 from generator.model import hub
-from generator.questions.interpreting import SortWords
+from generator.questions.interpreting import FindThemes, SortWords
+from generator.questions.question import AnyQuestion
 
 LARGEST = 500e6  # parameters. More is too much memory to take unasked.
-WORDS = 300  # of the text, whose senses the model then remembers
+WORDS = 300  # of the text, whose senses and titles the model then remembers
 
 
 def warm_up(options: Options, models: Models) -> Iterator[None]:
@@ -23,31 +25,38 @@ def warm_up(options: Options, models: Models) -> Iterator[None]:
     if options.frozen or not find_spec("torch"):
         return
     with suppress(NokenError):  # a build that needs the model will say what is wrong
-        question = _latest_sorting(Project.open(options.source, True, options.drafts))
-        if not question or not hub.is_here(question.model):
+        project = Project.open(options.source, True, options.drafts)
+        rehearsed = list(_shortened(_last_asked(project)))
+        if not rehearsed or not hub.is_here(identity := rehearsed[0].model):
             return
-        model = models.open(question.model)
+        model = models.open(identity)
         if model.vocabulary.parameters > LARGEST:
             return
-        sample = replace(question, words=question.words[:WORDS])
-        for step in (lambda: model.predict([0, 0], 2), lambda: sample.answer(model, 0)):
+        answers = (partial(question.answer, model, 0) for question in rehearsed)
+        for step in (partial(model.predict, [0, 0], 2), *answers):
             yield
-            if models.in_use not in (None, question.model):  # a build has needed another
+            if models.in_use not in (None, identity):  # a build has needed another
                 return
-            models.use(question.model)
+            models.use(identity)
             step()
-        terminal.say(f"ready    {question.model.name}, for edits to texts")
+        terminal.say(f"ready    {identity.name}, for edits to texts")
 
 
-def _latest_sorting(project: Project) -> SortWords | None:
-    """Of the words of the artwork whose file was last saved."""
+def _last_asked(project: Project) -> list[AnyQuestion]:
+    """By the artwork of words whose file was last saved."""
     artworks = [
         exhibit
         for exhibit in project.site.exhibits.values()
         if isinstance(exhibit.settings, Artwork) and exhibit.settings.reads_words
     ]
     if not artworks:
-        return None
-    latest = max(artworks, key=lambda exhibit: exhibit.path.stat().st_mtime)
-    asked = project.survey(latest.name).asked
-    return next((question for question in asked if isinstance(question, SortWords)), None)
+        return []
+    return project.survey(max(artworks, key=lambda each: each.path.stat().st_mtime).name).asked
+
+
+def _shortened(asked: list[AnyQuestion]) -> Iterator[SortWords | FindThemes]:
+    for question in asked:
+        if isinstance(question, SortWords):
+            yield replace(question, words=question.words[:WORDS])
+        elif isinstance(question, FindThemes):
+            yield replace(question, words=question.words[:WORDS], ink=question.ink[:WORDS])
