@@ -11,7 +11,7 @@ from tests.conftest import SHOWCASE, Site
 
 SONNET = (SHOWCASE / "texts" / "the-graft.txt").read_text("utf-8")
 # As the showcase has it, since its results are the only ones at hand.
-BY_SUBJECT = {"colour": "subject", "sorting": "context", "gesture": 1, "drawing": 2}
+BY_SUBJECT = {"colour": "subject", "sorting": "context", "gesture": 1, "drawing": 3}
 FORMS = ["cells", "territories", "score", "path", "islands"]
 PHONE = {"width": 390, "height": 844, "touch": True}
 LAPTOP = {"width": 1280, "height": 800}
@@ -35,7 +35,7 @@ def small_gallery(folder):
         site.artwork(form, SONNET, room="Tokens" if form == "cells" else "Words", **look)
     credit = {"author": "A Model", "date": 1862, "language": "fr"}
     site.artwork("private", SONNET, form="score", publish_text=False, **BY_SUBJECT)
-    site.artwork("credited", SONNET, colour="subject", sorting="context", drawing=2, **credit)
+    site.artwork("credited", SONNET, colour="subject", sorting="context", drawing=3, **credit)
     for name in BORROWED:
         site.write(f"exhibits/{name}.md", (SHOWCASE / "exhibits" / f"{name}.md").read_bytes())
     filler = "Walking is slow, and so is talking.\n\n" * 40
