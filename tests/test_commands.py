@@ -92,9 +92,10 @@ def test_an_installed_noken_makes_a_gallery_of_a_poem(way, tmp_path, tiny_model)
     assert snapshot(mine / "again") == built
 
 
-def test_the_workflow_installs_all_that_a_picture_of_tokens_needs(site, monkeypatch):
+def test_the_workflow_installs_all_that_a_picture_and_a_chart_need(site, monkeypatch):
     monkeypatch.setattr("generator.questions.placing.lay_out", scatter)
     site.artwork("poem", "A heron waits by the low water.")
+    site.exhibit("zone", kind="token-zone", samples=8)
     site.run()
     assert run_here("workflow", site.folder).code == 0
     with zipfile.ZipFile(site.folder / ".github/noken.zip") as archive:

@@ -48,6 +48,7 @@ def _archive() -> bytes:
     files = {"requirements.txt": "".join(f"{n}=={metadata.version(n)}\n" for n in names).encode()}
     for root, prefix, pattern in [
         (PACKAGE, "generator", "*.py"),
+        (PACKAGE, "generator", "*.conf"),
         (TEMPLATES, "generator/templates", "*.*"),
     ]:
         for path in root.rglob(pattern):
