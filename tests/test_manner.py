@@ -6,6 +6,7 @@ import torch
 from coloraide import Color
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from generator.build.project import Project
 from generator.questions import predicting
 from generator.source import defaults
 from generator.space import themes
@@ -89,9 +90,12 @@ def test_a_model_that_lacks_the_words_follows_the_voice(site):
     assert marks(site, "d2") == marks(site, "d3")
 
 
-def test_a_private_texts_manner_is_coarse(studio):
-    exact, coarse = (studio.data(name)["manner"] for name in ("letter-a", "private"))
-    assert coarse == {trait: round(2 * figure) / 2 for trait, figure in exact.items()} != exact
+def test_a_private_texts_manner_is_drawn_coarsely_and_not_published(studio, monkeypatch):
+    monkeypatch.setattr(predicting, "WINDOW", WINDOW)
+    project, exact = Project.open(studio.source), studio.data("letter-a")["manner"]
+    work = project.site.exhibits["private"].settings.compute(project.lookup("private"))
+    assert vars(work.words.manner) == {name: round(2 * x) / 2 for name, x in exact.items()} != exact
+    assert "manner" not in studio.data("private")
 
 
 def test_a_word_near_a_theme_takes_its_colour_but_stays_out_of_the_legend(tmp_path, monkeypatch):

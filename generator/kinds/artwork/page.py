@@ -49,7 +49,7 @@ def render(art: Artwork, work: Composition, sheet: Sheet) -> Context:
         **{name: [asdict(entry) for entry in entries] for name, entries in explained.items()},
         **({"words": words, "known": work.words.known} if work.words else {}),
     }
-    if work.words and work.words.manner:
+    if work.words and work.words.manner and not art.private:
         data["manner"] = {trait: round(x, 3) for trait, x in asdict(work.words.manner).items()}
     if tokens:
         sheet.csv("tokens.csv", [token.record() for token in tokens], "Tokens")
