@@ -28,6 +28,7 @@ TEXTS = {
 }
 TEXTS["long"] = " ".join(TEXTS.values())
 FRENCH = "Mon amour, je pense à toi chaque matin. La maison est trop grande depuis ton départ."
+DUTCH = "Het is koud, en we weten niet of de trein nog komt. Dat is niet erg, want we hebben soep."
 FLYING = ["aeroplane", "glider", "airship", "cockpit", "fuselage", "hangar", "airline", "runway"]
 WINDOW = 56
 
@@ -40,6 +41,7 @@ def studio(tmp_path_factory):
         draw(site, name, text, **plain)
     for drawing in (2, 3):
         draw(site, f"french-{drawing}", FRENCH, drawing=drawing, **plain)
+    draw(site, "dutch", DUTCH, **plain)
     draw(site, "private", TEXTS["letter-a"], publish_text=False, **plain)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(predicting, "WINDOW", WINDOW)
@@ -79,7 +81,7 @@ def test_the_page_says_what_the_model_heard(studio):
 
 
 def test_a_text_in_another_language_follows_its_voice(studio):
-    assert "manner" not in studio.data("french-3")
+    assert "manner" not in studio.data("french-3") | studio.data("dutch")
     assert marks(studio, "french-3") == marks(studio, "french-2")
 
 

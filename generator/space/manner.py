@@ -12,8 +12,9 @@ import numpy as np
 from generator.space.voice import Traits
 from generator.space.words import SplitText
 
-# These are a fifth or more of most English texts, and are not words of its neighbours.
-ENGLISH = "the and of to is that it with for you your my this are from at we be not his her they"
+# These are a fifth of most English texts. "Is", "of" and "we" are left out, as common in Dutch.
+ENGLISH = """the and that it with you your this are from not his they she our were what when there
+would"""
 LEAST_ENGLISH = 0.06  # of a text's words
 
 
