@@ -49,7 +49,7 @@ def studio(tmp_path_factory):
     return site
 
 
-@pytest.mark.parametrize(("name", "count", "heard"), [("letter-a", 1, [0]), ("long", 5, [1, 3, 4])])
+@pytest.mark.parametrize(("name", "count", "heard"), [("letter-a", 1, [0]), ("long", 5, [0, 1, 3])])
 def test_a_manner_is_what_plain_passes_expect(studio, name, count, heard):
     tokenizer = AutoTokenizer.from_pretrained(defaults.MODEL)
     model = AutoModelForCausalLM.from_pretrained(defaults.MODEL, dtype=torch.float32)

@@ -119,8 +119,7 @@ class Listen(Question[tuple[float, ...]]):
         pairs = [[_whole_tokens(words, model) for words in pair] for pair in self.poles]
         if not all(first and second for first, second in pairs):
             return ()
-        parts = np.array_split(windows(len(self.ids), self.window), HEARD_WINDOWS)
-        heard = [part[len(part) // 2].tolist() for part in parts if len(part)]
+        heard = _spread(windows(len(self.ids), self.window))
         expected = np.average(
             [
                 model.expect(list(self.ids[first:stop]), stop - start)
@@ -133,6 +132,15 @@ class Listen(Question[tuple[float, ...]]):
 
     def agrees(self, stored: tuple[float, ...], fresh: tuple[float, ...]) -> bool:
         return len(stored) == len(fresh) and np.allclose(stored, fresh, rtol=0, atol=UNSEEN)
+
+
+def _spread(every: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
+    """The windows that hold the middles of equal parts of the text."""
+    if len(every) <= HEARD_WINDOWS:
+        return every
+    stops = [stop for _, _, stop in every]
+    middles = (np.arange(HEARD_WINDOWS) + 0.5) / HEARD_WINDOWS * stops[-1]
+    return [every[index] for index in np.unique(np.searchsorted(stops, middles))]
 
 
 def _whole_tokens(words: tuple[str, ...], model: Model) -> list[int]:
