@@ -34,6 +34,7 @@ CPU_ROWS, ACCELERATOR_ROWS = 384, 4096  # larger batches cost memory, and are ha
 CPU_BATCH_BYTES = 800e6  # or, for a larger model, a byte for each parameter
 SCORED_ROWS = 256  # rows or positions whose logits exist at once
 SCORE_BYTES = 12  # for each token of the vocabulary: its logit, and two float32 copies
+REMEMBERED = 32  # the latest windows, of which `expect` needs no second reading
 USABLE = 0.7  # of the free memory
 
 
@@ -45,7 +46,7 @@ class Model(Pretrained):
         self.vocabulary = Vocabulary(hub.fetch_description(identity), identity.name)
         self.titles: dict[tuple[str, ...], str] = {}  # by theme; an edit changes few themes
         self._word_maps: dict[Hashable, WordMap] = {}
-        self._last_expected: dict[tuple[int, ...], Array] = {}
+        self._expected: dict[tuple[int, ...], Array] = {}
 
     def check_fit(self) -> devices.Placement:
         return devices.placement(self.identity, self.vocabulary.parameters, self.device)
@@ -110,14 +111,16 @@ class Model(Pretrained):
         piece = self._scored_rows(1, SCORED_ROWS if way.remembers else count)
         backoff = self._backoff("reading a text with", piece)
         found = backoff.attempt(lambda: predictions.predict(way, window, count, backoff.size))
-        self._last_expected = {(count, *ids): found.expected}
+        self._expected[count, *ids] = found.expected
+        if len(self._expected) > REMEMBERED:
+            del self._expected[next(iter(self._expected))]
         return found.likeliest, found.surprisal
 
     def expect(self, ids: list[int], count: int) -> Array:
-        """Each token's mean log-probability there. A text just predicted is not read again."""
-        if (count, *ids) not in self._last_expected:
+        """Each token's mean log-probability there."""
+        if (count, *ids) not in self._expected:
             self.predict(ids, count)
-        return self._last_expected[count, *ids]
+        return self._expected[count, *ids]
 
     def sample(self, chances: Array) -> tuple[Array, Array]:
         positions = chances.shape[1]
