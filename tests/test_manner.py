@@ -42,6 +42,7 @@ def studio(tmp_path_factory):
     for drawing in (2, 3):
         draw(site, f"french-{drawing}", FRENCH, drawing=drawing, **plain)
     draw(site, "dutch", DUTCH, **plain)
+    draw(site, "calm", TEXTS["letter-a"], gesture=0.1, **plain)
     draw(site, "private", TEXTS["letter-a"], publish_text=False, **plain)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(predicting, "WINDOW", WINDOW)
@@ -73,6 +74,11 @@ def test_texts_of_one_manner_have_one_silhouette(studio, own, other):
     first = body(studio, f"{own}-a")
     kin, stranger = (overlap(first, body(studio, f"{name}-b")) for name in (own, other))
     assert kin > 1.5 * stranger
+
+
+def test_less_gesture_straightens_a_plume(studio):
+    calm, curled = (body(studio, name) for name in ("calm", "letter-a"))
+    assert calm.area / calm.convex_hull.area > 1.3 * curled.area / curled.convex_hull.area
 
 
 def test_the_page_says_what_the_model_heard(studio):

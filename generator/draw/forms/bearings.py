@@ -16,12 +16,13 @@ BY_WONDER, AWAY_FROM_CURL, BY_WEIGHT = 0.85, 0.3, 0.6  # how far its thickest pa
 SEEN = 0.5  # the strength from which a caption names a trait
 
 
-def bearing_of(traits: Manner | Voice, aspect: float) -> Bearing:
-    """A long sheet turns it towards its own length."""
+def bearing_of(traits: Manner | Voice, aspect: float, gesture: float = 1) -> Bearing:
+    """A long sheet turns it towards its own length. With less gesture it is straighter."""
     wide, tall = (0.7 * np.tanh(np.log([aspect, 1 / aspect]))).clip(0)
-    if isinstance(traits, Manner):
-        return _by_manner(traits, wide, tall)
-    return _by_voice(traits, wide, tall)
+    if isinstance(traits, Voice):
+        return _by_voice(traits.times(gesture), wide, tall)
+    full = _by_manner(traits, wide, tall)
+    return Bearing(full.turn, gesture * full.bends, gesture * full.flare)
 
 
 def caption(traits: Manner | Voice, is_turned: bool) -> str:

@@ -35,7 +35,7 @@ def compose(marks: Marks, aspect: float) -> Design:
     size, ink = rectangle(aspect) * SIDE, marks.ink[marks.loud].sum()
     slimming = float(np.exp(-len(marks) / FEW))  # or a haiku's few strokes would be lumps
     share = max(MOST_AREA * np.tanh(ink / MOST_AREA) * (1 - slimming / 2), LEAST_AREA)
-    bearing = bearing_of((marks.manner or marks.voice).times(marks.gesture), size[0] / size[1])
+    bearing = bearing_of(marks.manner or marks.voice, size[0] / size[1], marks.gesture)
     stream = Stream.of(bearing, marks.variation, share * SIDE**2, size)
     strip = Strip(stream, size)
 
