@@ -29,7 +29,7 @@ class Options:
 def build(options: Options, models: Models) -> None:
     started = time.perf_counter()
     output = Output(options.output, options.source)
-    project = Project.open(options.source, options.frozen, options.drafts, output.work / "models")
+    project = Project.open(options.source, options.frozen, options.drafts, output.model_memo)
     assembly = Assembly(project.site, options.url)
     chosen, index = _chosen(project, options), options.output / "index.html"
     with output.locked():

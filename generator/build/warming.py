@@ -10,28 +10,31 @@ from generator.basics import terminal
 from generator.build.models import Models
 from generator.build.pipeline import Options
 from generator.build.project import Project
-from generator.errors import NokenError
 from generator.kinds.artwork import Artwork
-from generator.model import hub
 from generator.questions.interpreting import FindThemes, SortWords
 from generator.questions.question import AnyQuestion
+from generator.site.output import Output
 
 LARGEST = 500e6  # parameters. More is too much memory to take unasked.
-WORDS = 300  # of the text, whose senses and titles the model then remembers
+WORDS = 600  # distinct ones. The model then remembers their senses, and the titles of their themes.
 
 
 def warm_up(options: Options, models: Models) -> Iterator[None]:
     """It pauses between steps, so that an edit can go first. Nothing is fetched or stored."""
     if options.frozen or not find_spec("torch"):
         return
-    with suppress(NokenError):  # a build that needs the model will say what is wrong
-        project = Project.open(options.source, True, options.drafts)
+    from generator.model import hub
+
+    with suppress(Exception):  # a build that needs the model will say what is wrong
+        memo = Output(options.output, options.source).model_memo
+        project = Project.open(options.source, True, options.drafts, memo)
         rehearsed = list(_shortened(_last_asked(project)))
         if not rehearsed or not hub.is_here(identity := rehearsed[0].model):
             return
-        model = models.open(identity)
-        if model.vocabulary.parameters > LARGEST:
+        if not identity.parameters or identity.parameters > LARGEST:
             return
+        yield
+        model = models.open(identity)
         answers = (partial(question.answer, model, 0) for question in rehearsed)
         for step in (partial(model.predict, [0, 0], 2), *answers):
             yield
@@ -58,5 +61,5 @@ def _shortened(asked: list[AnyQuestion]) -> Iterator[SortWords | FindThemes]:
     for question in asked:
         if isinstance(question, SortWords):
             yield replace(question, words=question.words[:WORDS])
-        elif isinstance(question, FindThemes):
-            yield replace(question, words=question.words[:WORDS], ink=question.ink[:WORDS])
+        elif isinstance(question, FindThemes) and len(question.words) <= WORDS:
+            yield question

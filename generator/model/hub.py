@@ -72,8 +72,8 @@ def find_description(model: ModelId) -> Path | None:
 
 
 def is_here(model: ModelId) -> bool:
-    """Whether it can be loaded with no download."""
-    folder = model.folder or find_description(model)
+    """Whether it can be loaded without asking the Hub anything."""
+    folder = model.folder or (find_description(model) if _listing(model) else None)
     return bool(folder and manifest.has_weights(folder))
 
 

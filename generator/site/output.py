@@ -42,6 +42,7 @@ class Output:
                 )
         # Beside the output, so that a rename can move one into the other and it is never published.
         self.work = self.folder.with_name(f".{self.folder.name}.noken")
+        self.model_memo = self.work / "models"  # so that a model's folder is not hashed again
         self._next, self._last = self.work / "next", self.work / "last"
         self._seal = self.work / "seal"
 
