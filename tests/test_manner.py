@@ -1,4 +1,4 @@
-"""`drawing = 3`: manners, and the kin of themes, in the real model. The texts are model-written."""
+"""`drawing = 3`: manners, and the fringes of themes, in the real model. The texts are model-written."""
 
 import numpy as np
 import pytest

@@ -156,15 +156,15 @@ class FindThemes(Question[tuple[Theme, ...]]):
 
     @cached_property
     def key(self) -> str:
-        more = {2: "untitled too", 3: "with kin"}.get(self.drawing)
+        more = {2: "untitled too", 3: "with fringes"}.get(self.drawing)
         return digest([super().key, more]) if more else super().key
 
     def answer(self, model: Model, index: int) -> tuple[Theme, ...]:
-        from generator.space.themes import adopt_kin, find_themes
+        from generator.space.themes import add_fringes, find_themes
 
         ink, define = np.array(self.ink), partial(_define, model)
         themes = find_themes(self.words, ink, model.senses, define, strictly=self.drawing > 1)
-        return tuple(adopt_kin(themes, self.words, model.senses) if self.drawing > 2 else themes)
+        return tuple(add_fringes(themes, self.words, model.senses) if self.drawing > 2 else themes)
 
     def is_repeated(self, model: Pretrained, index: int, item: object) -> bool:
         """Each theme must be found again, with a title that the model offers or that fits it.

@@ -106,7 +106,7 @@ class Gate:
         )
         shown = tuple(_shown_words(passage, split, themes))
         if sorted_.in_context:  # never a private text, whose tints would tell what stands by what
-            lenders = split.grouped_by([group.with_kin() for group in groups])
+            lenders = split.grouped_by([group.with_fringe() for group in groups])
             columns = borrow(columns, lenders, drawing)
         ending = split.text[split.ends[-1] :]
         return Words(shown, ending, screened, split.known, columns, Sealed(owners), voice, manner)

@@ -17,7 +17,7 @@ MOST = 6
 CANDIDATES = 200  # the words with most ink; beyond these, a novel has a theme for everything
 SMALLEST = 3
 AKIN = 0.12  # the mean cosine at which two groups join
-ADOPTED = 0.17  # the likeness to a theme from which a word of none is its kin
+FRINGE = 0.17  # the likeness to a theme from which a word of none is in its fringe
 DRAWS, FALSE_THEMES = 100, 0.25  # sets of random words, and how many themes one may yield
 ASKED = 8  # the groups with most ink, for which the model is asked
 CORES = (None, 3, 1)  # it offers a title for all of a group, its three most typical words, and one
@@ -58,7 +58,7 @@ def find_themes(
     return themes if strictly else [theme for theme in themes if theme.title][:MOST]
 
 
-def adopt_kin(themes: list[Theme], words: Sequence[str], senses: Senses) -> list[Theme]:
+def add_fringes(themes: list[Theme], words: Sequence[str], senses: Senses) -> list[Theme]:
     """Each word of no theme goes to the one that it is most like: "luggage" to flying."""
     if not themes:
         return []
@@ -66,9 +66,9 @@ def adopt_kin(themes: list[Theme], words: Sequence[str], senses: Senses) -> list
     strays = np.array(words)[senses.are_telling(words) & ~np.isin(words, taken)]
     meant = senses.of(strays.tolist())
     likenesses = np.column_stack([likeness(meant, senses.of(theme.words)) for theme in themes])
-    homes = np.where(likenesses.max(axis=1) > ADOPTED, likenesses.argmax(axis=1), NONE)
+    homes = np.where(likenesses.max(axis=1) > FRINGE, likenesses.argmax(axis=1), NONE)
     return [
-        replace(theme, kin=tuple(strays[homes == number].tolist()))
+        replace(theme, fringe=tuple(strays[homes == number].tolist()))
         for number, theme in enumerate(themes)
     ]
 

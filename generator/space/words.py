@@ -37,10 +37,10 @@ class Theme:
     title: str  # the model's definition of the words' direction, if it can be trusted
     words: tuple[str, ...]  # in dictionary form, the most typical first
     ink: float
-    kin: tuple[str, ...] = ()  # words of no theme that are like some of its own
+    fringe: tuple[str, ...] = ()  # words of no theme that are like some of its own
 
-    def with_kin(self) -> "Theme":
-        return Theme(self.title, self.words + self.kin, self.ink)
+    def with_fringe(self) -> "Theme":
+        return Theme(self.title, self.words + self.fringe, self.ink)
 
     @property
     def is_listed(self) -> bool:
