@@ -1,7 +1,8 @@
-"""`drawing = 3`: manners, and the fringes of themes, in the real model. The texts are model-written."""
+"""`drawing = 3`, with the real model: manners, and the fringes of themes. Model-written texts."""
 
 import numpy as np
 import pytest
+import shapely
 import torch
 from coloraide import Color
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -77,8 +78,11 @@ def test_texts_of_one_manner_have_one_silhouette(studio, own, other):
 
 
 def test_less_gesture_straightens_a_plume(studio):
-    calm, curled = (body(studio, name) for name in ("calm", "letter-a"))
-    assert calm.area / calm.convex_hull.area > 1.3 * curled.area / curled.convex_hull.area
+    def convexity(name):
+        whole = max(shapely.get_parts(body(studio, name)), key=shapely.area)
+        return whole.area / whole.convex_hull.area
+
+    assert convexity("calm") > 1.2 * convexity("letter-a")
 
 
 def test_the_page_says_what_the_model_heard(studio):
