@@ -51,6 +51,12 @@
     if (choice) lens.centreOn(choice.cell);
   }
 
+  // The word may be on another page of a long text.
+  function goToWord(to, by) {
+    if (text.word(to)) travel(text.word(to));
+    else location.assign(`${text.addressOf(to)}&by=${by}`);
+  }
+
   const clear = () => choose(undefined, null);
 
   function preview(choice) {
@@ -61,8 +67,7 @@
   function stepBy(change, by) {
     const to = steps.at(step() < 0 && change < 0 ? -1 : (step() + change) % steps.length);
     if (!text.length) travel({ cell: to });
-    else if (text.word(to)) travel(text.word(to));
-    else location.assign(`${text.addressOf(to)}&by=${by}`);
+    else goToWord(to, by);
   }
 
   // Pointers. A swipe is no click, so it chooses nothing.
@@ -107,8 +112,7 @@
   function along(change, by) {
     const from = play.place() ?? (held?.span ? held.at : undefined);
     const to = from === undefined ? text.start : Math.max(0, Math.min(text.length - 1, from + change));
-    if (text.word(to)) travel(text.word(to));
-    else location.assign(`${text.addressOf(to)}&by=${by}`);
+    goToWord(to, by);
   }
 
   function onKey(event) {
