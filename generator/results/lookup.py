@@ -15,7 +15,7 @@ from generator.basics.keys import digest
 from generator.basics.sealed import Sealed
 from generator.model.identity import ModelId, Provenance
 from generator.questions.interpreting import FindThemes, FindWords, SortWords
-from generator.questions.predicting import Listen, Predict, Tokenise
+from generator.questions.predicting import Listen, Predict, Tokenise, Tokens
 from generator.questions.question import AnyQuestion, M, Question
 from generator.results.gate import Gate
 from generator.results.store import Address, Store
@@ -142,7 +142,7 @@ class Lookup:
 
     def read(self, text: Sealed[str], private: bool) -> Passage:
         """A text with the model's predictions."""
-        tokens = Reply(self._find(Tokenise(self.model, text.unseal()))).one()
+        tokens = self._tokens(text.unseal())
         windows = Reply(self._find(Predict(self.model, tokens.ids, tokens.window))).all()
         return self.gate.passage(text.unseal(), tokens, windows, private)
 
@@ -163,8 +163,11 @@ class Lookup:
         readings = self._listen(text) if drawing > 2 and can_be_heard(split) else None
         return self.gate.words(passage, split, sorted_.one(), themes.one(), readings, drawing)
 
+    def _tokens(self, text: str) -> Tokens:
+        return Reply(self._find(Tokenise(self.model, text))).one()
+
     def _listen(self, text: str) -> tuple[float, ...]:
-        tokens = Reply(self._find(Tokenise(self.model, text))).one()
+        tokens = self._tokens(text)
         return self.ask(Listen(self.model, tokens.ids, tokens.window, POLES)).one()
 
     def provenance(self, of_encoder: bool = False) -> list[Provenance]:
