@@ -100,8 +100,8 @@ def serve(port: int, device: str, source: Path, output: Path, frozen: bool, draf
     changes = watchfiles.watch(
         options.source.resolve(), watch_filter=ignoring, rust_timeout=200, yield_on_timeout=True
     )
-    # The first build waits for the watcher's first tick, so that no edit can slip in between.
     warming = warm_up(options, models)
+    # The first build waits for the watcher's first tick, so that no edit can slip in between.
     for tick, changed in enumerate(changes):
         if changed or not tick:
             _rebuild(options, models, state)

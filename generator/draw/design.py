@@ -29,7 +29,7 @@ class Marks(WordColumns):
     ink: Array  # its share of the sheet, on one scale for all texts
     gesture: float = 0.0  # how far the subjects set the picture's posture, from 0 to 1
     variation: int = 0  # the way in which their gestures are turned
-    flows: bool = False  # it follows the voice, and keeps off the sheet's edge
+    flows: bool = False  # it follows the manner or voice, and keeps off the sheet's edge
     voice: Voice = field(default_factory=Voice)
     manner: Manner | None = None
 

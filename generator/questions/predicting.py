@@ -144,7 +144,7 @@ def _spread(every: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
 
 
 def _whole_tokens(words: tuple[str, ...], model: Model) -> list[int]:
-    """None, unless the model has a token for most of them."""
+    """Empty, unless the model has a token for most of them."""
     ids = [token for word in words if (token := model.vocabulary.token(word)) is not None]
     return ids if 2 * len(ids) > len(words) else []
 

@@ -34,7 +34,7 @@ class Look:
 
     @property
     def flows(self) -> bool:
-        """Whether the forms follow the voice and keep off the sheet's edge, which tiles cannot."""
+        """Whether the forms follow the manner or voice and avoid the edge, which tiles cannot."""
         return self.drawing > 1 and self.controls.gesture > 0 and not STYLES[self.style].needs_tiles
 
 
